@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 use stroop::ensemble::{self, Ensemble};
 use stroop::kernels::count::Counts;
-use stroop::kernels::{self, Cancel, Network, Settings, interference_graph, local, upper};
+use stroop::kernels::{self, Monitor, Network, Settings, interference_graph, local, upper};
 
 const SEED: u64 = 2027;
 
@@ -30,7 +30,7 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
         .num_threads(1)
         .use_current_thread()
         .build_global()?;
-    let (settings, cancel) = (Settings::default(), Cancel::default());
+    let (settings, monitor) = (Settings::default(), Monitor::default());
     let graph = |network: &Network| interference_graph(network).expect("a small network");
     let any_size = [(10, 3), (1_000, 6), (10_000, 6)];
     let exponential = [(5, 2), (12, 3), (30, 4)];
@@ -41,16 +41,16 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
         graph(network)
     });
     row("local::search", any_size, |network, _, _| {
-        local::search(network, settings.effort, usize::MAX, &cancel)
+        local::search(network, settings.effort, usize::MAX, &monitor)
     });
     row("upper::thorough", any_size, |network, _, _| {
-        upper::thorough(network, 0, settings.simd, &cancel)
+        upper::thorough(network, 0, settings.simd, &monitor)
     });
     row("solve", [(10, 3), (50, 6), (500, 6)], |network, _, _| {
-        kernels::solve(network, &settings, &cancel)
+        kernels::solve(network, &settings, &monitor)
     });
     row("solve_graph", exponential, |network, _, _| {
-        kernels::solve_graph(&graph(network), &settings, &cancel)
+        kernels::solve_graph(&graph(network), &settings, &monitor)
     });
     row("Counts::of", exponential, |network, _, _| {
         Counts::of(&graph(network), 10_000_000).expect("within the limit")

@@ -36,7 +36,7 @@ impl Interference {
 /// use stroop_kernels::{Network, interference_graph};
 ///
 /// // Figure 2 of the paper: six tasks with four neighbours each.
-/// let graph = interference_graph(&Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]))?;
+/// let graph = interference_graph(&Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]).unwrap())?;
 /// assert_eq!(graph.vertex_count(), 6);
 /// assert!((0..6).all(|task| graph.neighbours(task).count_ones() == 4));
 /// # Ok::<(), stroop_kernels::GraphTooLarge>(())

@@ -5,7 +5,7 @@
 
 use crate::driver::{self, Budget, Outcome, Slice, Tree};
 use crate::two_mask::Question;
-use crate::{Cancel, Network, Task};
+use crate::{Monitor, Network, Task};
 
 /// The partners that are looked at in about the time of one node of the other searches.
 const PARTNERS_PER_NODE: u64 = 32;
@@ -16,7 +16,7 @@ pub(crate) fn narrow(
     witness: &mut Vec<Task>,
     upper: &mut usize,
     budget: &mut Budget,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) {
     let shortest = network.inputs().len().min(network.outputs().len());
     if shortest > 64 || Question::fits(network) {
@@ -26,7 +26,7 @@ pub(crate) fn narrow(
     // Each step costs several times the last, and one that does not finish proves nothing.
     while witness.len() < *upper && last_step <= budget.left() / 8 {
         let spent = budget.spent();
-        match decide(network, *upper, budget, cancel) {
+        match decide(network, *upper, budget, monitor) {
             Outcome::Found(tasks) => *witness = tasks,
             Outcome::Refuted => *upper -= 1,
             Outcome::Exhausted | Outcome::Cancelled => return,
@@ -40,7 +40,7 @@ fn decide(
     network: &Network,
     size: usize,
     budget: &mut Budget,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> Outcome<Vec<Task>> {
     let short = usize::from(network.outputs().len() < network.inputs().len());
     let word = |row: &[u32]| row.iter().map(|component| 1 << component).sum();
@@ -54,7 +54,7 @@ fn decide(
         open: u64::MAX,
         partners: search.partners.clone(),
     };
-    driver::search(&search, root, budget, cancel)
+    driver::search(&search, root, budget, monitor)
 }
 
 struct Search {
@@ -165,7 +165,7 @@ mod tests {
         #[test]
         fn decisions_equal_brute_force(network in oracle::small_networks()) {
             let capacity = oracle::capacity(&network);
-            let decide = |size| decide(&network, size, &mut Budget::new(u64::MAX), &Cancel::default());
+            let decide = |size| decide(&network, size, &mut Budget::new(u64::MAX), &Monitor::default());
             prop_assert_eq!(decide(capacity + 1), Outcome::Refuted);
             for size in 1..=capacity {
                 let Outcome::Found(tasks) = decide(size) else { panic!("{size} was not found") };
@@ -178,8 +178,8 @@ mod tests {
     #[test]
     fn a_side_too_long_for_masks_is_solved_exactly() {
         let words = (0..1u64 << 18).filter(|word| word.count_ones() == 6);
-        let network = Network::from_rows(18, words.map(members));
-        let solution = solve(&network, &Settings::default(), &Cancel::default());
+        let network = Network::from_rows(18, words.map(members)).unwrap();
+        let solution = solve(&network, &Settings::default(), &Monitor::default());
         assert_eq!((solution.lower(), solution.upper), (13, 13));
     }
 }

@@ -21,6 +21,20 @@ impl Task {
     }
 }
 
+/// The tasks given do not make a network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadNetwork {
+    /// A task names an input that the network lacks.
+    #[error("a task names input {0}, but there are {1} inputs, counted from 0")]
+    NoSuchInput(u32, usize),
+    /// A task names an output that the network lacks.
+    #[error("a task names output {0}, but there are {1} outputs, counted from 0")]
+    NoSuchOutput(u32, usize),
+    /// The tasks or components cannot be numbered in 32 bits.
+    #[error("a network must have fewer than 2³² tasks, inputs and outputs")]
+    TooLarge,
+}
+
 /// One side of a network: each component's neighbours on the other side, in increasing order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Side {
@@ -79,9 +93,10 @@ impl Side {
 /// ```
 /// use stroop_kernels::Network;
 ///
-/// let network = Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]);
+/// let network = Network::from_rows(3, [[0, 1], [1, 2], [2, 0]])?;
 /// assert_eq!(network.task_count(), 6);
 /// assert_eq!(network.outputs().neighbours(0), [0, 2]);
+/// # Ok::<(), stroop_kernels::BadNetwork>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Network {
@@ -90,13 +105,11 @@ pub struct Network {
 
 impl Network {
     /// Builds a network from each input's outputs, in any order. A repeated output counts once.
-    ///
-    /// # Panics
-    /// If a row names an output beyond `output_count`, or there are 2³² tasks.
     pub fn from_rows<Row: IntoIterator<Item = u32>>(
         output_count: usize,
         rows: impl IntoIterator<Item = Row>,
-    ) -> Network {
+    ) -> Result<Network, BadNetwork> {
+        numbered(output_count)?;
         let rows = rows.into_iter();
         let row_count = rows.size_hint().0;
         let mut starts = Vec::with_capacity(row_count + 1);
@@ -111,29 +124,35 @@ impl Network {
                 unsorted.dedup();
                 neighbours.append(&mut unsorted);
             }
-            let in_range = |&last: &u32| (last as usize) < output_count;
-            assert!(neighbours.last().is_none_or(in_range), "no such output");
-            starts.push(u32::try_from(neighbours.len()).expect("fewer than 2³² tasks"));
+            if let Some(&last) = neighbours
+                .last()
+                .filter(|&&last| last as usize >= output_count)
+            {
+                return Err(BadNetwork::NoSuchOutput(last, output_count));
+            }
+            starts.push(numbered(neighbours.len())?);
         }
+        numbered(starts.len())?;
         let inputs = Side { starts, neighbours };
         let outputs = inputs.transposed(output_count);
-        Network {
+        Ok(Network {
             sides: [inputs, outputs],
-        }
+        })
     }
 
     /// Builds a network from its tasks, in any order. A repeated task counts once.
-    ///
-    /// # Panics
-    /// If a task names a component beyond the given counts.
     pub fn from_tasks(
         input_count: usize,
         output_count: usize,
         tasks: impl IntoIterator<Item = Task>,
-    ) -> Network {
+    ) -> Result<Network, BadNetwork> {
+        numbered(input_count)?;
         let mut rows = vec![Vec::new(); input_count];
         for task in tasks {
-            rows[task.input as usize].push(task.output);
+            let missing = BadNetwork::NoSuchInput(task.input, input_count);
+            rows.get_mut(task.input as usize)
+                .ok_or(missing)?
+                .push(task.output);
         }
         Network::from_rows(output_count, rows)
     }
@@ -168,6 +187,7 @@ impl Network {
             gaps
         });
         Network::from_rows(output_count, gaps)
+            .expect("a complement is taken only of a small or dense network")
     }
 
     /// The number of tasks.
@@ -201,4 +221,8 @@ impl Network {
     pub fn feeds(&self, input: u32, output: u32) -> bool {
         self.task_index(Task { input, output }).is_some()
     }
+}
+
+fn numbered(count: usize) -> Result<u32, BadNetwork> {
+    u32::try_from(count).map_err(|_| BadNetwork::TooLarge)
 }

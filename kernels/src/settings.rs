@@ -1,8 +1,6 @@
 //! What a solve is asked to do, and what it returns.
 
 use crate::simd::Level;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Rises whenever the bounds reached within a budget may change, so that sweeps retry inexact samples.
 pub const SOLVER_VERSION: u32 = 1;
@@ -40,28 +38,6 @@ impl Default for Settings {
             kernel: Kernel::Auto,
             simd: Level::Avx512,
         }
-    }
-}
-
-/// A flag that stops searches within a fraction of a second. Clones share it.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    /// Stops every search that was given this flag.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether the flag is raised.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
-
-impl From<Arc<AtomicBool>> for Cancel {
-    fn from(flag: Arc<AtomicBool>) -> Cancel {
-        Cancel(flag)
     }
 }
 

@@ -5,17 +5,17 @@ mod oracle;
 use proptest::prelude::*;
 use stroop_kernels::random::Stream;
 use stroop_kernels::simd::Level;
-use stroop_kernels::{Cancel, Network, Task, local, upper, witness};
+use stroop_kernels::{Monitor, Network, Task, local, upper, witness};
 
 /// The size of the checked witness that local search finds.
 fn lower(network: &Network, sweeps: u32, enough: usize) -> usize {
-    let tasks = local::search(network, sweeps, enough, &Cancel::default());
+    let tasks = local::search(network, sweeps, enough, &Monitor::default());
     witness::check_tasks(network, &tasks).unwrap();
     tasks.len()
 }
 
 fn thorough(network: &Network) -> usize {
-    upper::thorough(network, 0, Level::Avx512, &Cancel::default())
+    upper::thorough(network, 0, Level::Avx512, &Monitor::default())
 }
 
 /// The ring, with its inputs and outputs in a random order.
@@ -27,7 +27,7 @@ fn shuffled_ring(n: usize, p: usize) -> Network {
         order
     });
     let row = |&input: &usize| (input..input + p).map(|output| outputs[output % n] as u32);
-    Network::from_rows(n, inputs.iter().map(row))
+    Network::from_rows(n, inputs.iter().map(row)).unwrap()
 }
 
 /// A ring or an open band, with some tasks missing: the shape that staircases cover.
@@ -39,7 +39,7 @@ fn frayed_band(n: usize, p: usize, closed: bool, missing: f64, seed: u64) -> Net
         kept.map(|output| (output % outputs) as u32)
             .collect::<Vec<_>>()
     };
-    Network::from_rows(outputs, (0..n).map(row))
+    Network::from_rows(outputs, (0..n).map(row)).unwrap()
 }
 
 /// `network`, rewired so that input i and output i are independent tasks for each i below `size`.
@@ -56,6 +56,7 @@ fn planted(network: &Network, size: u32) -> Network {
         network.outputs().len(),
         outside.chain(diagonal),
     )
+    .unwrap()
 }
 
 proptest! {
@@ -94,7 +95,7 @@ proptest! {
         let bound = thorough(&network);
         prop_assert!(bound >= size as usize);
         for simd in Level::available() {
-            prop_assert_eq!(upper::thorough(&network, 0, simd, &Cancel::default()), bound);
+            prop_assert_eq!(upper::thorough(&network, 0, simd, &Monitor::default()), bound);
         }
     }
 
@@ -150,17 +151,17 @@ fn counts_survive_a_component_with_many_chosen_neighbours() {
     // Each input has an output of its own, and all feed the shared ones.
     for (n, shared) in [(40, 1), (200, 30), (3000, 1)] {
         let row = |own| (0..shared).chain([shared + own]);
-        let network = Network::from_rows(n + shared as usize, (0..n as u32).map(row));
+        let network = Network::from_rows(n + shared as usize, (0..n as u32).map(row)).unwrap();
         assert_eq!(lower(&network, 50, usize::MAX), n);
     }
 }
 
 #[test]
 fn a_cancelled_search_returns_a_witness() {
-    let cancel = Cancel::default();
-    cancel.cancel();
+    let monitor = Monitor::default();
+    monitor.cancel();
     let network = oracle::regular(300, 3, 1);
-    let tasks = local::search(&network, u32::MAX, usize::MAX, &cancel);
+    let tasks = local::search(&network, u32::MAX, usize::MAX, &monitor);
     witness::check_tasks(&network, &tasks).unwrap();
 }
 
@@ -184,7 +185,7 @@ fn the_spectral_bound_is_that_of_the_known_eigenvalue() {
         let lambda = f64::from(q).sqrt();
         let expected = n as f64 * (lambda + 1.0) / (f64::from(q + 1) + lambda);
         assert_eq!(
-            thorough(&Network::from_rows(n, points.iter().map(row))),
+            thorough(&Network::from_rows(n, points.iter().map(row)).unwrap()),
             expected as usize
         );
     }
@@ -196,7 +197,7 @@ fn brackets_are_tight_at_the_extremes_of_density() {
     assert!(100 * thorough(&sparse) <= 102 * lower(&sparse, 200, usize::MAX));
     let zeros = &oracle::regular(400, 8, 1);
     let row = |input| (0..400).filter(move |&output| !zeros.feeds(input, output));
-    let dense = Network::from_rows(400, (0..400).map(row));
+    let dense = Network::from_rows(400, (0..400).map(row)).unwrap();
     assert!(thorough(&dense) <= lower(&dense, 10, usize::MAX) + 2);
 }
 
@@ -205,7 +206,12 @@ fn brackets_are_tight_at_the_extremes_of_density() {
 #[test]
 fn the_search_repeats_itself_exactly() {
     let digest = |(n, p)| {
-        let tasks = local::search(&oracle::regular(n, p, 1), 5, usize::MAX, &Cancel::default());
+        let tasks = local::search(
+            &oracle::regular(n, p, 1),
+            5,
+            usize::MAX,
+            &Monitor::default(),
+        );
         tasks
             .iter()
             .map(|task| task.input ^ task.output)

@@ -9,13 +9,13 @@ use stroop_kernels::driver::{Budget, Outcome};
 use stroop_kernels::fractional::Relaxation;
 use stroop_kernels::simd::Level;
 use stroop_kernels::witness::{check_tasks, check_vertices};
-use stroop_kernels::{Cancel, Network, Settings, Task, interference_graph, solve_graph};
+use stroop_kernels::{Monitor, Network, Settings, Task, interference_graph, solve_graph};
 
 /// The outcome of one question, and the nodes charged for it.
 fn decide(network: &Network, need: usize, simd: Level, limit: u64) -> (Outcome<Vec<Task>>, u64) {
     let mut budget = Budget::new(limit);
     let relaxation = Relaxation::new(network, simd).unwrap();
-    let outcome = relaxation.decide(need, &mut budget, &Cancel::default());
+    let outcome = relaxation.decide(need, &mut budget, &Monitor::default());
     (outcome, budget.spent())
 }
 
@@ -68,7 +68,7 @@ proptest! {
         (0.05..0.3, any::<u64>()).prop_map(|(q, seed)| oracle::bernoulli(30, 24, q, seed)),
     ]) {
         let graph = interference_graph(&network).unwrap();
-        let solution = solve_graph(&graph, &Settings::default(), &Cancel::default());
+        let solution = solve_graph(&graph, &Settings::default(), &Monitor::default());
         prop_assert!(solution.is_exact());
         assert_capacity(&network, solution.upper, Level::Avx512);
     }
@@ -109,7 +109,7 @@ fn the_estimate_is_near_the_size_of_the_tree() {
         .unwrap();
     let need = reference.capacity + 1;
     let relaxation = Relaxation::new(&reference.network, Level::Avx512).unwrap();
-    let estimate = relaxation.estimate_nodes(need, u64::MAX, &Cancel::default());
+    let estimate = relaxation.estimate_nodes(need, u64::MAX, &Monitor::default());
     let (_, nodes) = decide(&reference.network, need, Level::Avx512, 1 << 20);
     assert!(
         (nodes / 2..2 * nodes).contains(&estimate),

@@ -6,7 +6,7 @@ use oracle::{graph_of, independence_number, on_threads, random_graph, seeded};
 use proptest::prelude::*;
 use stroop_kernels::simd::Level;
 use stroop_kernels::witness::check_vertices;
-use stroop_kernels::{Cancel, Graph, Settings, Solution, interference_graph, solve_graph};
+use stroop_kernels::{Graph, Monitor, Settings, Solution, interference_graph, solve_graph};
 
 fn small_graphs() -> impl Strategy<Value = Graph> {
     let shapes = prop_oneof![
@@ -26,7 +26,7 @@ fn with_budget(budget: u64) -> Settings {
 }
 
 fn solve(graph: &Graph, settings: Settings) -> Solution<usize> {
-    let solution = solve_graph(graph, &settings, &Cancel::default());
+    let solution = solve_graph(graph, &settings, &Monitor::default());
     assert_eq!(check_vertices(graph, &solution.witness), Ok(()));
     assert!(solution.nodes <= settings.budget && !solution.cancelled);
     solution
@@ -91,9 +91,9 @@ fn a_proof_out_of_reach_gets_only_a_trial() {
 #[test]
 fn a_cancelled_solve_gives_true_bounds() {
     let graph = random_graph(60, 0.3, 1);
-    let cancel = Cancel::default();
-    cancel.cancel();
-    let solution = solve_graph(&graph, &Settings::default(), &cancel);
+    let monitor = Monitor::default();
+    monitor.cancel();
+    let solution = solve_graph(&graph, &Settings::default(), &monitor);
     assert!(solution.cancelled && solution.upper >= independence_number(&graph));
 }
 

@@ -11,7 +11,7 @@ fn task(input: u32, output: u32) -> Task {
 }
 
 fn figure_2() -> Network {
-    Network::from_rows(3, [[0, 1], [1, 2], [2, 0]])
+    Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]).unwrap()
 }
 
 #[test]

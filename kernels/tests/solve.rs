@@ -6,12 +6,12 @@ use proptest::prelude::*;
 use stroop_kernels::simd::Level;
 use stroop_kernels::witness::check_tasks;
 use stroop_kernels::{
-    Cancel, Kernel, Network, Settings, Solution, Task, forecast, interference_graph, solve,
+    Kernel, Monitor, Network, Settings, Solution, Task, forecast, interference_graph, solve,
     solve_graph,
 };
 
 fn solved(network: &Network, settings: Settings) -> Solution<Task> {
-    let solution = solve(network, &settings, &Cancel::default());
+    let solution = solve(network, &settings, &Monitor::default());
     assert_eq!(check_tasks(network, &solution.witness), Ok(()));
     solution
 }
@@ -38,6 +38,7 @@ fn ring(n: usize, p: usize) -> Network {
         n,
         (0..n).map(|input| (input..input + p).map(move |output| (output % n) as u32)),
     )
+    .unwrap()
 }
 
 proptest! {
@@ -65,7 +66,7 @@ proptest! {
     fn the_kernels_agree_beyond_brute_force(inputs in 15..32usize, outputs in 15..32usize, density in 0.04..0.5, seed: u64) {
         let network = oracle::bernoulli(inputs, outputs, density, seed);
         let settings = Settings { kernel: Kernel::Network, effort: 0, ..Settings::default() };
-        let general = solve_graph(&interference_graph(&network).unwrap(), &settings, &Cancel::default());
+        let general = solve_graph(&interference_graph(&network).unwrap(), &settings, &Monitor::default());
         prop_assert!(general.is_exact());
         prop_assert_eq!(bounds(&solved(&network, settings)), bounds(&general));
     }
@@ -158,7 +159,7 @@ fn rings_have_their_closed_form() {
 
 #[test]
 fn a_cancelled_search_keeps_true_bounds() {
-    let (network, cancel) = (oracle::regular(90, 8, 1), Cancel::default());
+    let (network, monitor) = (oracle::regular(90, 8, 1), Monitor::default());
     let settings = Settings {
         budget: u64::MAX,
         ..Settings::default()
@@ -166,9 +167,9 @@ fn a_cancelled_search_keeps_true_bounds() {
     let solution = std::thread::scope(|scope| {
         scope.spawn(|| {
             std::thread::sleep(std::time::Duration::from_millis(100));
-            cancel.cancel();
+            monitor.cancel();
         });
-        solve(&network, &settings, &cancel)
+        solve(&network, &settings, &monitor)
     });
     assert!(solution.cancelled && solution.lower() > 0 && !solution.is_exact());
 }
@@ -184,7 +185,7 @@ fn a_forecast_is_near_the_nodes_charged() {
             },
         );
         let (expected, solution) = (
-            forecast(&network, &settings, &Cancel::default()),
+            forecast(&network, &settings, &Monitor::default()),
             solved(&network, settings),
         );
         assert_eq!(expected.exact, solution.is_exact());

@@ -3,11 +3,12 @@
 use super::Failure;
 use super::layout::table;
 use super::solver::SolverFlags;
+use crate::formats::Recording;
 use crate::formats::{self, LabelledNetwork, Labels};
-use crate::kernels::{self, Cancel, Solution, Task};
-use crate::neural::extract::{Extraction, LAYERS, Recording};
-use crate::neural::figures;
+use crate::kernels::{self, Monitor, Solution, Task};
+use crate::neural::extract::{Extraction, LAYERS};
 use crate::plot;
+use crate::plot::neural as figures;
 use serde_json::json;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -85,7 +86,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args
         .solver
         .pool()?
-        .install(|| kernels::solve(&network, &settings, &Cancel::default()));
+        .install(|| kernels::solve(&network, &settings, &Monitor::default()));
     let row_of = |task| extraction.tasks.iter().position(|row| row == task);
     let mut together: Vec<usize> = solution.witness.iter().filter_map(row_of).collect();
     together.sort_unstable();

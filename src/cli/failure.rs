@@ -40,19 +40,14 @@ impl Failure {
 
 impl<E: Faulty> From<E> for Failure {
     fn from(error: E) -> Failure {
-        Failure::new(error.fault(), error)
-    }
-}
-
-/// A bare I/O error comes from standard output: errors about files carry their path.
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::OutputClosed,
-            _ => Failure::new(
-                Fault::Failed,
-                format!("cannot write to standard output: {error}"),
+        // A bare I/O error comes from standard output: errors about files carry their path.
+        match (&error as &dyn std::error::Error).downcast_ref::<io::Error>() {
+            Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+            Some(cause) => Failure::new(
+                error.fault(),
+                format!("cannot write to standard output: {cause}"),
             ),
+            None => Failure::new(error.fault(), error),
         }
     }
 }

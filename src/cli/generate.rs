@@ -19,14 +19,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The family of networks
-    #[arg(
-        long,
-        value_name = "E",
-        default_value_t,
-        value_enum,
-        ignore_case = true
-    )]
+    /// The family of networks: regular, ring, hub, out-regular or bernoulli
+    #[arg(long, value_name = "E", default_value_t)]
     ensemble: Ensemble,
     /// The number of inputs, and of outputs
     #[arg(long, value_parser = parse_count::<usize>)]

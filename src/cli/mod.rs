@@ -12,6 +12,7 @@ mod merge;
 mod plan;
 mod plot;
 mod profile;
+mod progress;
 mod report;
 mod simulate;
 mod solve;

@@ -3,10 +3,12 @@
 use super::Failure;
 use super::layout::{number, table};
 use super::solver::simd_cap;
-use crate::neural::experiment::{self, Comparison, Experiment, Job, Results};
-use crate::neural::figures;
+use crate::experiment::{self, Job};
+use crate::neural::experiment::{Comparison, Experiment, Results};
+use crate::plot::neural as figures;
 use crate::plot::{self, Figure};
-use crate::sweep::{self, Resources};
+use crate::resources::Resources;
+use crate::sweep;
 use crate::{atomic, text};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::{Value, json};
@@ -72,7 +74,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let simd = simd_cap().map_err(Failure::usage)?;
     let pool = Resources::of_this_process(args.threads).pool()?;
     let results = pool.install(|| experiment.run(simd, progress(experiment.networks)))?;
-    atomic::write(&output, &results.to_hdf5()?)?;
+    atomic::write(&output, &experiment::to_hdf5(&results)?)?;
     tracing::info!("wrote {}", output.display());
     if let Some(paths) = figure_paths {
         for (path, figure) in paths.iter().zip(draw(&results)) {

@@ -1,8 +1,8 @@
 //! `stroop solve`
 
-use super::Failure;
 use super::input::InputArgs;
-use super::solver::{SolverFlags, cancel_on_signals};
+use super::solver::{SolverFlags, monitor_signals};
+use super::{Failure, progress};
 use crate::fault::Fault;
 use crate::formats::{LabelledNetwork, read_dimacs, read_network};
 use crate::kernels::{self, Graph, Kernel, Solution};
@@ -58,13 +58,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .map(|file| read(file, &args))
         .collect::<Result<Vec<_>, _>>()?;
     let pool = args.solver.pool()?;
-    let cancel = cancel_on_signals()?;
+    let monitor = monitor_signals()?;
     let mut out = BufWriter::new(io::stdout().lock());
     for (done, (file, problem)) in args.files.iter().zip(&problems).enumerate() {
         let is_exact = match problem {
             Problem::Network(labelled) => {
-                let (solution, seconds) = timed(&pool, || {
-                    kernels::solve(&labelled.network, &settings, &cancel)
+                let (solution, seconds) = progress::shown(&monitor, |monitor| {
+                    timed(&pool, || {
+                        kernels::solve(&labelled.network, &settings, monitor)
+                    })
                 });
                 let answer = Answer::new(file, &solution, seconds);
                 let tasks = solution.witness.iter();
@@ -80,8 +82,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
                 solution.is_exact()
             }
             Problem::Graph(graph) => {
-                let (solution, seconds) =
-                    timed(&pool, || kernels::solve_graph(graph, &settings, &cancel));
+                let (solution, seconds) = progress::shown(&monitor, |monitor| {
+                    timed(&pool, || kernels::solve_graph(graph, &settings, monitor))
+                });
                 let answer = Answer::new(file, &solution, seconds);
                 let vertices = solution.witness.iter().map(|vertex| vertex + 1);
                 match (args.json, args.clique) {
@@ -94,7 +97,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         };
         out.flush()?;
         let unsolved = args.files.len() - done - usize::from(is_exact);
-        if cancel.is_cancelled() && unsolved > 0 {
+        if monitor.is_cancelled() && unsolved > 0 {
             let message = format!(
                 "interrupted, with {unsolved} of {} files unsolved",
                 args.files.len()

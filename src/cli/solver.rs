@@ -3,8 +3,9 @@
 use super::Failure;
 use crate::fault::Fault;
 use crate::kernels::simd::Level;
-use crate::kernels::{Cancel, Kernel, Settings};
-use crate::sweep::{self, Resources, parse_count, parse_kernel};
+use crate::kernels::{Kernel, Monitor, Settings};
+use crate::resources::Resources;
+use crate::sweep::{self, parse_count, parse_kernel};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGUSR1, SIGXFSZ};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -55,7 +56,7 @@ pub fn simd_cap() -> Result<Level, String> {
 }
 
 /// A flag that INT, TERM and USR1 raise from now on, instead of ending the process.
-pub fn cancel_on_signals() -> Result<Cancel, Failure> {
+pub fn monitor_signals() -> Result<Monitor, Failure> {
     let flag = Arc::new(AtomicBool::new(false));
     // With XFSZ handled, a write past `ulimit -f` fails with an error that can be reported.
     for signal in [SIGINT, SIGTERM, SIGUSR1, SIGXFSZ] {

@@ -1,7 +1,7 @@
 //! `stroop sweep`
 
 use super::Failure;
-use super::solver::{SolverFlags, cancel_on_signals, simd_cap};
+use super::solver::{SolverFlags, monitor_signals, simd_cap};
 use crate::fault::Fault;
 use crate::results::Shard;
 use crate::slurm;
@@ -96,11 +96,11 @@ impl JobFlags {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let start = Instant::now();
-    let cancel = cancel_on_signals()?;
+    let monitor = monitor_signals()?;
     let ranks = match Role::join()? {
         Role::Lead(ranks) => ranks,
         Role::Work(worker) => {
-            worker.serve(simd_cap(), &cancel);
+            worker.serve(simd_cap(), &monitor);
             return Ok(());
         }
     };
@@ -111,7 +111,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         totals,
         solved,
         left,
-    } = sweep::run(&job, ranks, &cancel)?;
+    } = sweep::run(&job, ranks, &monitor)?;
     let path = path.display();
     if left > 0 {
         let message = format!(

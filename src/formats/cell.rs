@@ -42,17 +42,7 @@ pub(super) fn may_be_thousands(cell: &str) -> bool {
         })
 }
 
-/// A whole number with no sign or padding, small enough for JSON to hold.
-#[inline]
-pub(super) fn plain_integer(cell: &str) -> Option<u64> {
-    if !matches!(cell.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) || cell.len() > 15 {
-        return None;
-    }
-    cell.bytes().try_fold(0, |value, byte| {
-        byte.is_ascii_digit()
-            .then(|| 10 * value + u64::from(byte - b'0'))
-    })
-}
+pub(super) use stroop_core::labels::plain_integer;
 
 /// A whole number, written plainly or as MATLAB and NumPy do: `7`, `7.0`, `7.0000000e+00`.
 #[inline]

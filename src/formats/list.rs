@@ -18,6 +18,7 @@ impl List {
             self.names[1].len(),
             self.tasks.iter().copied(),
         )
+        .expect("its components were counted")
     }
 
     fn ends(&self, task: &Task) -> [&str; 2] {

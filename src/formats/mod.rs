@@ -11,7 +11,6 @@ mod dimacs;
 mod edges;
 mod error;
 mod grid;
-mod labels;
 mod layout;
 mod list;
 mod mat;
@@ -19,6 +18,7 @@ mod mat73;
 mod names;
 mod network;
 mod npy;
+mod recording;
 mod rows;
 mod source;
 mod table;
@@ -29,8 +29,9 @@ mod write;
 
 pub use dimacs::read_dimacs;
 pub use error::ReadError;
-pub use labels::{LabelledNetwork, Labels};
 pub use network::read_network;
+pub use recording::{Recording, RecordingError};
+pub use stroop_core::labels::{LabelledNetwork, Labels};
 pub use table::{Table, read_table};
 pub use write::{spreadsheet_text, write_dimacs, write_edges, write_labelled, write_matrix};
 

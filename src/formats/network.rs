@@ -84,7 +84,8 @@ fn from_grid<'a>(rows: Rows<'a>, grid: &Grid<'a>, hints: &Hints) -> Result<Label
     }
     let inputs = checked(inputs, "row")?;
     Ok(LabelledNetwork {
-        network: Network::from_rows(matrix.columns, matrix.rows),
+        network: Network::from_rows(matrix.columns, matrix.rows)
+            .expect("its components were counted"),
         inputs,
         outputs,
     })
@@ -120,7 +121,11 @@ fn from_array(file: ArrayFile, hints: &Hints, path: &Path) -> Result<LabelledNet
     let mut matrix = Matrix::default();
     file.read(&mut matrix)?;
     let unused = std::iter::repeat_n(Vec::new(), matrix.height - matrix.rows.len());
-    Ok(Network::from_rows(matrix.columns, matrix.rows.into_iter().chain(unused)).into())
+    Ok(
+        Network::from_rows(matrix.columns, matrix.rows.into_iter().chain(unused))
+            .expect("its components were counted")
+            .into(),
+    )
 }
 
 /// The outputs of each input, up to the last input that has any.

@@ -10,7 +10,7 @@ use stroop_kernels::{Graph, Network};
 /// ```
 /// # use stroop::{formats::write_matrix, kernels::Network};
 /// let mut text = Vec::new();
-/// write_matrix(&mut text, &Network::from_rows(3, [[0, 1], [1, 2]]))?;
+/// write_matrix(&mut text, &Network::from_rows(3, [[0, 1], [1, 2]]).unwrap())?;
 /// assert_eq!(text, b"1,1,0\n0,1,1\n");
 /// # Ok::<(), std::io::Error>(())
 /// ```

@@ -18,8 +18,11 @@
 
 mod capacity;
 mod chart;
+pub mod cost;
 mod draw;
 mod figure;
+pub mod neural;
+pub mod profile;
 mod target;
 
 pub use capacity::Kind;

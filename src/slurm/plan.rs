@@ -2,8 +2,9 @@
 
 use super::pilot::{self, Estimate, Outlook};
 use super::{Options, SlurmError, TimeLimit};
+use crate::resources::Resources;
 use crate::results::{Cell, Results, Shard};
-use crate::sweep::{Job, Resources};
+use crate::sweep::Job;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 

@@ -1,7 +1,7 @@
 //! Saves solved samples from time to time, on a thread of its own, so that no rank waits for a disk.
 
 use super::crew::Harvest;
-use crate::kernels::Cancel;
+use crate::kernels::Monitor;
 use crate::results::{ResultsError, Store};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
@@ -25,12 +25,12 @@ pub(super) struct Checkpoints {
 }
 
 impl Checkpoints {
-    /// A save that fails raises `cancel`: work that cannot be kept is not worth doing.
-    pub fn start(store: Store, cancel: &Cancel) -> Checkpoints {
+    /// A save that fails cancels the `monitor`: work that cannot be kept is not worth doing.
+    pub fn start(store: Store, monitor: &Monitor) -> Checkpoints {
         let (requests, inbox) = mpsc::channel();
-        let cancel = cancel.clone();
+        let monitor = monitor.clone();
         let thread =
-            std::thread::spawn(move || keep(store, inbox).inspect_err(|_| cancel.cancel()));
+            std::thread::spawn(move || keep(store, inbox).inspect_err(|_| monitor.cancel()));
         Checkpoints { requests, thread }
     }
 

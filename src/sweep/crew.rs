@@ -6,8 +6,9 @@
 //! subtrees from the searches that are still going.
 
 use super::queue::Queue;
-use super::{Resources, Solver, Span, SweepError};
-use crate::kernels::Cancel;
+use super::{Solver, Span, SweepError};
+use crate::kernels::Monitor;
+use crate::resources::Resources;
 use crate::results::{Cell, Sample};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
@@ -30,7 +31,7 @@ pub(super) struct Crew {
 
 struct Shared {
     solver: Solver,
-    cancel: Cancel,
+    monitor: Monitor,
     state: Mutex<State>,
     thread_fell_idle: Condvar,
 }
@@ -73,7 +74,7 @@ impl Crew {
         solver: Solver,
         resources: Resources,
         hungriest: Cell,
-        cancel: &Cancel,
+        monitor: &Monitor,
     ) -> Result<Crew, SweepError> {
         let (needed, available) = (solver.memory_bytes(hungriest), resources.memory_bytes);
         if needed > available {
@@ -100,7 +101,7 @@ impl Crew {
             pool: resources.pool()?,
             shared: Arc::new(Shared {
                 solver,
-                cancel: cancel.clone(),
+                monitor: monitor.clone(),
                 state: Mutex::new(state),
                 thread_fell_idle: Condvar::new(),
             }),
@@ -166,7 +167,7 @@ impl Shared {
     /// The memory of the next sample, if it may start now.
     fn next_fitting(&self, state: &State) -> Option<u64> {
         let bytes = self.solver.memory_bytes(state.queue.next_cell()?);
-        (bytes <= state.free_bytes && !self.cancel.is_cancelled()).then_some(bytes)
+        (bytes <= state.free_bytes && !self.monitor.is_cancelled()).then_some(bytes)
     }
 
     fn pull_samples(&self) {
@@ -195,7 +196,7 @@ impl Shared {
             }
             if failure.is_some() {
                 state.failure = failure;
-                self.cancel.cancel();
+                self.monitor.cancel();
             }
         }
         state.busy[thread] = false;
@@ -209,7 +210,7 @@ impl Shared {
         let mut seconds = 0.0;
         for index in slice.indices() {
             match catch_unwind(AssertUnwindSafe(|| {
-                self.solver.solve(cell, index, &self.cancel)
+                self.solver.solve(cell, index, &self.monitor)
             })) {
                 Ok(Some(sample)) => {
                     seconds += sample.seconds;

@@ -47,13 +47,8 @@ pub enum SweepError {
         available: u64,
     },
     /// The system refused to start the threads.
-    #[error("cannot start {threads} threads: {cause}")]
-    Threads {
-        /// How many were wanted.
-        threads: usize,
-        /// What the system said.
-        cause: rayon::ThreadPoolBuildError,
-    },
+    #[error(transparent)]
+    Threads(#[from] crate::resources::NoThreads),
     /// Solving a sample panicked.
     #[error(
         "the solver failed on sample {index} of {cell}, which is a bug in stroop; the samples before it are saved"

@@ -4,9 +4,10 @@ use super::checkpoints::Checkpoints;
 use super::crew::{Crew, Harvest};
 use super::progress::Progress;
 use super::ranks::Coordinator;
-use super::{Job, Neighbours, Resources, Span, SweepError};
+use super::{Job, Span, SweepError};
 use crate::atomic;
-use crate::kernels::Cancel;
+use crate::kernels::Monitor;
+use crate::resources::{Neighbours, Resources};
 use crate::results::{Cell, Results, ResultsError, Shard, Store, Totals, shard_files, unite_files};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -28,7 +29,7 @@ pub struct Outcome {
 
 /// Solves what `job`'s files lack, on this process's threads and those of any other `ranks`.
 ///
-/// When `cancel` is raised, it saves what is finished and returns. An error raises `cancel` too.
+/// When `monitor` is cancelled, it saves what is finished and returns. An error cancels it too.
 ///
 /// ```
 /// use stroop::sweep::{self, Job, Options};
@@ -43,7 +44,7 @@ pub struct Outcome {
 pub fn run(
     job: &Job,
     mut ranks: Option<Coordinator>,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> Result<Outcome, SweepError> {
     let path = job.target();
     atomic::check_writable(&path)?;
@@ -54,7 +55,7 @@ pub fn run(
     let mut progress = Progress::new(&pending, job.solver);
     let cells = pending.iter().map(|span| span.cell);
     if let Some(hungriest) = cells.max_by_key(|&cell| job.solver.memory_bytes(cell)) {
-        let crew = start_crew(job, ranks.as_ref(), hungriest, cancel)?;
+        let crew = start_crew(job, ranks.as_ref(), hungriest, monitor)?;
         let (threads, total) = (crew.load().threads, progress.total);
         match &ranks {
             Some(ranks) => tracing::info!(
@@ -63,7 +64,7 @@ pub fn run(
             ),
             None => tracing::info!("solving {total} samples; threads: {threads}"),
         }
-        let checkpoints = Checkpoints::start(store, cancel);
+        let checkpoints = Checkpoints::start(store, monitor);
         let mut keep = |harvest: Harvest| {
             progress.advance(&harvest);
             if !harvest.is_empty() {
@@ -71,8 +72,8 @@ pub fn run(
             }
         };
         match &mut ranks {
-            Some(ranks) => ranks.lead(job, hungriest, pending, &crew, cancel, &mut keep),
-            None => work_alone(pending, &crew, cancel, &mut keep),
+            Some(ranks) => ranks.lead(job, hungriest, pending, &crew, monitor, &mut keep),
+            None => work_alone(pending, &crew, monitor, &mut keep),
         }
         let (harvest, mut failure) = crew.finish();
         keep(harvest);
@@ -129,17 +130,17 @@ fn start_crew(
     job: &Job,
     ranks: Option<&Coordinator>,
     hungriest: Cell,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> Result<Crew, SweepError> {
     let neighbours = ranks.map_or(Neighbours::NONE, Coordinator::neighbours);
     let resources = Resources::among(neighbours, job.threads);
     neighbours.warn_of_missing_cores(job.threads);
-    Crew::new(job.solver, resources, hungriest, cancel)
+    Crew::new(job.solver, resources, hungriest, monitor)
 }
 
-fn work_alone(pending: Vec<Span>, crew: &Crew, cancel: &Cancel, keep: &mut impl FnMut(Harvest)) {
+fn work_alone(pending: Vec<Span>, crew: &Crew, monitor: &Monitor, keep: &mut impl FnMut(Harvest)) {
     crew.give(pending);
-    while !crew.load().is_idle() && !cancel.is_cancelled() {
+    while !crew.load().is_idle() && !monitor.is_cancelled() {
         crew.tend(TICK);
         keep(crew.harvest());
     }

@@ -1,7 +1,7 @@
 //! From a sample's key to its bounds.
 
 use crate::ensemble::{self, Ensemble};
-use crate::kernels::{self, Cancel, Kernel, SOLVER_VERSION, Settings};
+use crate::kernels::{self, Kernel, Monitor, SOLVER_VERSION, Settings};
 use crate::results::{Cell, Sample};
 use std::time::Instant;
 
@@ -20,14 +20,14 @@ pub struct Solver {
 impl Solver {
     /// Draws sample `index` of `cell` and solves it on the current rayon pool. A cancelled search
     /// gives `None`, since another run might not repeat its bounds.
-    pub fn solve(&self, cell: Cell, index: u32, cancel: &Cancel) -> Option<Sample> {
+    pub fn solve(&self, cell: Cell, index: u32, monitor: &Monitor) -> Option<Sample> {
         let start = Instant::now();
         let (n, p) = (cell.n as usize, cell.p as usize);
         let solution = if follows_from_theorem(cell) {
             ensemble::ring_solution(n, p)
         } else {
             let network = ensemble::sample(cell.ensemble, n, p, self.seed, index.into());
-            kernels::solve(&network, &self.settings, cancel)
+            kernels::solve(&network, &self.settings, monitor)
         };
         (!solution.cancelled).then(|| Sample {
             index,

@@ -12,7 +12,7 @@ use crate::Graph;
 /// ```
 /// use stroop_kernels::{Network, count::largest_set, interference_graph};
 ///
-/// let cycle = Network::from_rows(300, (0..300).map(|input| [input, (input + 1) % 300]));
+/// let cycle = Network::from_rows(300, (0..300).map(|input| [input, (input + 1) % 300])).unwrap();
 /// let largest = largest_set(&interference_graph(&cycle)?, &mut 100_000);
 /// assert_eq!(largest.map(|tasks| tasks.len()), Some(200));
 /// # Ok::<(), stroop_kernels::GraphTooLarge>(())

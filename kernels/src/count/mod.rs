@@ -55,7 +55,7 @@ struct Piece {
 /// use stroop_kernels::{Network, interference_graph};
 ///
 /// // Figure 2 of the paper: each of six tasks can be paired with one other.
-/// let graph = interference_graph(&Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]))?;
+/// let graph = interference_graph(&Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]).unwrap())?;
 /// let counts = Counts::of(&graph, DEFAULT_STATES)?;
 /// assert_eq!(counts.by_size(), [1u8, 6, 3].map(Into::into));
 /// # Ok::<(), Box<dyn std::error::Error>>(())

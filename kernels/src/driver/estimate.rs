@@ -1,7 +1,7 @@
 //! The size of a search tree, from a sample of it.
 
 use super::Tree;
-use crate::Cancel;
+use crate::Monitor;
 use crate::random::Stream;
 
 /// Estimates the nodes below `root` by stochastic enumeration: it descends level by level, keeping
@@ -12,13 +12,13 @@ pub fn estimate_nodes<T: Tree>(
     root: T::Node,
     width: usize,
     cap: u64,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> u64 {
     const ONE: u128 = 1 << 16;
     let mut stream = Stream::keyed(&[width as u64]);
     let mut level = vec![root];
     let (mut weight, mut total) = (ONE, 0);
-    while !level.is_empty() && total / ONE <= u128::from(cap) && !cancel.is_cancelled() {
+    while !level.is_empty() && total / ONE <= u128::from(cap) && !monitor.is_cancelled() {
         let mut children = Vec::with_capacity(2 * level.len());
         for node in level {
             let slice = tree.explore(node, 1);

@@ -9,7 +9,7 @@ mod ledger;
 
 pub(crate) use estimate::estimate_nodes;
 
-use crate::Cancel;
+use crate::Monitor;
 use ledger::Ledger;
 use std::sync::Mutex;
 
@@ -108,7 +108,7 @@ pub fn search<T: Tree>(
     tree: &T,
     root: T::Node,
     budget: &mut Budget,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> Outcome<T::Found> {
     if budget.left() == 0 {
         return Outcome::Exhausted;
@@ -121,7 +121,7 @@ pub fn search<T: Tree>(
         let crew = Crew {
             tree,
             slice_nodes,
-            cancel,
+            monitor,
             state: Mutex::new(Shared { ledger, workers: 1 }),
         };
         rayon::in_place_scope(|scope| crew.work(scope));
@@ -140,7 +140,7 @@ pub fn search<T: Tree>(
 struct Crew<'a, T: Tree> {
     tree: &'a T,
     slice_nodes: u64,
-    cancel: &'a Cancel,
+    monitor: &'a Monitor,
     state: Mutex<Shared<T>>,
 }
 
@@ -163,7 +163,7 @@ impl<T: Tree> Crew<'_, T> {
             if let Some((path, slice)) = finished.take() {
                 ledger.record(path, slice);
             }
-            let next = if self.cancel.is_cancelled() {
+            let next = if self.monitor.is_cancelled() {
                 None
             } else {
                 ledger.take_next()

@@ -5,7 +5,7 @@
 
 use super::lanes::{Lanes, ZERO};
 use crate::general::{Bits, drop_dominated};
-use crate::{Cancel, Graph, Network};
+use crate::{Graph, Monitor, Network};
 use std::hint::assert_unchecked;
 
 /// The components of a task. Outputs are numbered after the inputs.
@@ -47,7 +47,7 @@ impl Cliques {
             graph,
             &mut open,
             &mut Bits::of(graph, []),
-            &Cancel::default(),
+            &Monitor::default(),
         );
         let mut against_star = vec![open.clone(); component_count];
         for task in open.iter() {

@@ -13,7 +13,7 @@ mod tests;
 use crate::driver::{self, Budget, Outcome, Slice, Tree};
 use crate::simd::Level;
 use crate::witness::check_tasks;
-use crate::{Cancel, Network, Task, interference_graph};
+use crate::{Monitor, Network, Task, interference_graph};
 use batch::{Batch, SHARE, Verdict};
 use cliques::Cliques;
 use lanes::LANES;
@@ -24,11 +24,11 @@ use state::{CHOSEN, CLOSED, DROPPED, States};
 /// ```
 /// use stroop_kernels::driver::{Budget, Outcome};
 /// use stroop_kernels::fractional::Relaxation;
-/// use stroop_kernels::{Cancel, Network, simd::Level};
+/// use stroop_kernels::{Monitor, Network, simd::Level};
 ///
-/// let network = Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]);
+/// let network = Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]).unwrap();
 /// let relaxation = Relaxation::new(&network, Level::Avx2).expect("a small network");
-/// let decide = |need| relaxation.decide(need, &mut Budget::new(1000), &Cancel::default());
+/// let decide = |need| relaxation.decide(need, &mut Budget::new(1000), &Monitor::default());
 /// assert!(matches!(decide(2), Outcome::Found(_)));
 /// assert_eq!(decide(3), Outcome::Refuted);
 /// ```
@@ -66,15 +66,20 @@ impl Relaxation {
     }
 
     /// Looks for at least `need` independent tasks, on the current rayon pool.
-    pub fn decide(&self, need: usize, budget: &mut Budget, cancel: &Cancel) -> Outcome<Vec<Task>> {
+    pub fn decide(
+        &self,
+        need: usize,
+        budget: &mut Budget,
+        monitor: &Monitor,
+    ) -> Outcome<Vec<Task>> {
         let (tree, root) = self.tree(need);
-        driver::search(&tree, root, budget, cancel)
+        driver::search(&tree, root, budget, monitor)
     }
 
     /// Estimates the nodes that [`Relaxation::decide`] takes to refute `need`, up to about `cap`.
-    pub fn estimate_nodes(&self, need: usize, cap: u64, cancel: &Cancel) -> u64 {
+    pub fn estimate_nodes(&self, need: usize, cap: u64, monitor: &Monitor) -> u64 {
         let (tree, root) = self.tree(need);
-        driver::estimate_nodes(&tree, root, 4, cap, cancel)
+        driver::estimate_nodes(&tree, root, 4, cap, monitor)
     }
 
     fn tree(&self, need: usize) -> (Question<'_>, Group) {

@@ -15,7 +15,7 @@ mod tree;
 mod walk;
 
 use crate::driver::Budget;
-use crate::{Cancel, Graph, Settings, Solution, witness};
+use crate::{Graph, Monitor, Settings, Solution, witness};
 pub(crate) use bits::Bits;
 pub(crate) use reduce::drop_dominated;
 use subgraph::Subgraph;
@@ -23,18 +23,18 @@ use subgraph::Subgraph;
 /// Bounds the size of the largest independent set of `graph`, on the current rayon pool.
 ///
 /// ```
-/// use stroop_kernels::{Cancel, Graph, Settings, solve_graph};
+/// use stroop_kernels::{Monitor, Graph, Settings, solve_graph};
 ///
 /// let mut pentagon = Graph::new(5)?;
 /// (0..5).for_each(|vertex| pentagon.add_edge(vertex, (vertex + 1) % 5));
-/// let solution = solve_graph(&pentagon, &Settings::default(), &Cancel::default());
+/// let solution = solve_graph(&pentagon, &Settings::default(), &Monitor::default());
 /// assert_eq!((solution.lower(), solution.upper), (2, 2));
 /// # Ok::<(), stroop_kernels::GraphTooLarge>(())
 /// ```
-pub fn solve_graph(graph: &Graph, settings: &Settings, cancel: &Cancel) -> Solution<usize> {
+pub fn solve_graph(graph: &Graph, settings: &Settings, monitor: &Monitor) -> Solution<usize> {
     let mut budget = Budget::new(settings.budget);
     let upper = graph.vertex_count();
-    solve_from(graph, Vec::new(), upper, &mut budget, settings, cancel)
+    solve_from(graph, Vec::new(), upper, &mut budget, settings, monitor)
 }
 
 /// Like [`solve_graph`], from an independent set `start` and a proved bound `upper`.
@@ -46,14 +46,14 @@ pub(crate) fn solve_from(
     upper: usize,
     budget: &mut Budget,
     settings: &Settings,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> Solution<usize> {
     let spent_before = budget.spent();
     let mut open = Bits::all(graph);
     let mut start = Bits::of(graph, start);
     settings.simd.vectorise(
         #[inline(always)]
-        || drop_dominated(graph, &mut open, &mut start, cancel),
+        || drop_dominated(graph, &mut open, &mut start, monitor),
     );
     let mut witness = Vec::new();
     let mut proved = 0;
@@ -64,11 +64,17 @@ pub(crate) fn solve_from(
         if members.len() == 1 {
             witness.push(members[0]);
             proved += 1;
-        } else if let Some(part) = renumbered(graph, &members, settings, cancel) {
+        } else if let Some(part) = renumbered(graph, &members, settings, monitor) {
             let known = (0..part.labels.len()).filter(|&v| start.contains(part.labels[v]));
             let room = upper - witness.len() - start_elsewhere;
-            let (found, bound) =
-                piece::solve(&part.graph, known.collect(), room, budget, settings, cancel);
+            let (found, bound) = piece::solve(
+                &part.graph,
+                known.collect(),
+                room,
+                budget,
+                settings,
+                monitor,
+            );
             witness.extend(found.into_iter().map(|vertex| part.labels[vertex]));
             proved += bound;
         } else {
@@ -82,7 +88,7 @@ pub(crate) fn solve_from(
         witness,
         upper: proved.min(upper),
         nodes: budget.spent() - spent_before,
-        cancelled: cancel.is_cancelled(),
+        cancelled: monitor.is_cancelled(),
     }
 }
 
@@ -91,9 +97,9 @@ fn renumbered(
     graph: &Graph,
     members: &[usize],
     settings: &Settings,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> Option<Subgraph> {
-    if cancel.is_cancelled() {
+    if monitor.is_cancelled() {
         return None;
     }
     let members = Bits::of(graph, members.iter().copied());
@@ -101,7 +107,7 @@ fn renumbered(
         #[inline(always)]
         || {
             Subgraph::unless(graph, order::by_degree(graph, &members), || {
-                cancel.is_cancelled()
+                monitor.is_cancelled()
             })
         },
     )

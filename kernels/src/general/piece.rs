@@ -7,7 +7,7 @@ use super::tree::{Fork, Node, Search, State};
 use super::walk::Walk;
 use crate::driver::{self, Budget, Outcome};
 use crate::random::Stream;
-use crate::{Cancel, Graph, Settings};
+use crate::{Graph, Monitor, Settings};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub(super) fn solve(
     upper: usize,
     budget: &mut Budget,
     settings: &Settings,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> (Vec<usize>, usize) {
     let size = graph.vertex_count();
     let cover = |graph: &Graph| order::remove_cliques(graph, &mut Bits::all(graph), usize::MAX);
@@ -52,7 +52,7 @@ pub(super) fn solve(
                 walk.advance(
                     moves.min(u64::from(settings.effort) * size as u64),
                     upper,
-                    cancel,
+                    monitor,
                 )
             },
         )
@@ -61,7 +61,7 @@ pub(super) fn solve(
     if walk.best.len() >= upper {
         return (walk.best, upper);
     }
-    let Some(part) = Subgraph::unless(graph, (0..size).collect(), || cancel.is_cancelled()) else {
+    let Some(part) = Subgraph::unless(graph, (0..size).collect(), || monitor.is_cancelled()) else {
         return (walk.best, upper);
     };
     let search = Search {
@@ -82,7 +82,7 @@ pub(super) fn solve(
                 [other, part],
                 walk.best.len(),
                 budget.left(),
-                cancel,
+                monitor,
             );
         }
     }
@@ -96,7 +96,7 @@ pub(super) fn solve(
         let before = budget.spent();
         let limit = trial_end.map_or(u64::MAX, |end| end - before);
         match budget.lend(limit, 1, |loan| {
-            driver::search(&search, round, loan, cancel)
+            driver::search(&search, round, loan, monitor)
         }) {
             Outcome::Found(found) => {
                 // One more vertex allows one more in a set, so this branch has nothing larger.
@@ -113,7 +113,7 @@ pub(super) fn solve(
                     advance(&mut walk, MOST_MOVES, upper);
                     let rest = root(&part, settled..size, walk.best.len() + 1);
                     let cap = budget.left().saturating_mul(OUT_OF_REACH);
-                    if driver::estimate_nodes(&search, rest, PROBES, cap, cancel) <= cap {
+                    if driver::estimate_nodes(&search, rest, PROBES, cap, monitor) <= cap {
                         continue;
                     }
                 }
@@ -139,7 +139,7 @@ fn smaller_tree(
     [first, second]: [Arc<Subgraph>; 2],
     lower: usize,
     limit: u64,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> (Arc<Subgraph>, u64) {
     const NARROW: u64 = 8;
     let estimate = |part: &Arc<Subgraph>, width: u64, cap| {
@@ -149,7 +149,7 @@ fn smaller_tree(
             root(part, last, lower + 1),
             width as usize,
             cap,
-            cancel,
+            monitor,
         )
     };
     let compare = |width, cap| {

@@ -1,7 +1,7 @@
 //! What can be settled without search: dominated vertices and connected pieces.
 
 use super::bits::Bits;
-use crate::{Cancel, Graph};
+use crate::{Graph, Monitor};
 
 /// Vertices with more neighbours than this are costly to test, and seldom dominate another.
 const MAX_DEGREE: usize = 128;
@@ -9,11 +9,16 @@ const MAX_DEGREE: usize = 128;
 /// Removes from `open` every vertex `v` that has a neighbour `u` whose other neighbours are all
 /// neighbours of `v`: an independent set can always trade `v` for `u`, as `witness` does here.
 #[inline(always)]
-pub(crate) fn drop_dominated(graph: &Graph, open: &mut Bits, witness: &mut Bits, cancel: &Cancel) {
+pub(crate) fn drop_dominated(
+    graph: &Graph,
+    open: &mut Bits,
+    witness: &mut Bits,
+    monitor: &Monitor,
+) {
     let mut pending = open.clone();
     let mut stack: Vec<usize> = open.iter().collect();
     let mut dominated = open.clone();
-    while let Some(vertex) = stack.pop().filter(|_| !cancel.is_cancelled()) {
+    while let Some(vertex) = stack.pop().filter(|_| !monitor.is_cancelled()) {
         pending.remove(vertex);
         let row = graph.words(vertex);
         if !open.contains(vertex) || open.count_in(row) > MAX_DEGREE {

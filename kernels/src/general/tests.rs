@@ -8,7 +8,7 @@ use crate::mask::Mask;
 use crate::oracle::{independence_number, random_graph, seeded};
 use crate::random::Stream;
 use crate::witness::check_vertices;
-use crate::{Cancel, Graph};
+use crate::{Graph, Monitor};
 use proptest::prelude::*;
 
 fn graphs() -> impl Strategy<Value = Graph> {
@@ -62,7 +62,7 @@ proptest! {
             }
         }
         let (size, mut open) = (witness.len(), Bits::all(&graph));
-        reduce::drop_dominated(&graph, &mut open, &mut witness, &Cancel::default());
+        reduce::drop_dominated(&graph, &mut open, &mut witness, &Monitor::default());
         let pieces = reduce::pieces(&graph, &open).into_iter();
         let total: usize = pieces.map(|piece| largest_among(&graph, piece)).sum();
         prop_assert_eq!(total, independence_number(&graph));

@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use crate::random::Stream;
-use crate::{Cancel, Graph};
+use crate::{Graph, Monitor};
 
 /// A walk over the independent sets of one graph, which can be continued.
 pub(super) struct Walk<'a> {
@@ -53,10 +53,10 @@ impl<'a> Walk<'a> {
 
     /// Makes up to `moves` moves, stopping once the set has `enough` vertices.
     #[inline(always)]
-    pub fn advance(&mut self, moves: u64, enough: usize, cancel: &Cancel) {
+    pub fn advance(&mut self, moves: u64, enough: usize, monitor: &Monitor) {
         let mut since_kick = 0;
         for _ in 0..moves {
-            if self.best.len() >= enough || cancel.is_cancelled() {
+            if self.best.len() >= enough || monitor.is_cancelled() {
                 return;
             }
             let mut next = pick(&self.free, &self.fresh, &mut self.stream);

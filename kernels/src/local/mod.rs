@@ -11,7 +11,7 @@ mod planes;
 mod walk;
 mod word;
 
-use crate::{Cancel, Network, Task};
+use crate::{Monitor, Network, Task};
 use lists::Lists;
 use planes::Planes;
 use walk::anneal;
@@ -25,13 +25,13 @@ pub const DEFAULT_EFFORT: u32 = 1000;
 /// The result depends only on the network, `sweeps` and `enough`, unless it is cancelled.
 ///
 /// ```
-/// use stroop_kernels::{Cancel, Network, local};
+/// use stroop_kernels::{Monitor, Network, local};
 ///
-/// let cycle = Network::from_rows(6, (0..6).map(|input| [input, (input + 1) % 6]));
-/// assert_eq!(local::search(&cycle, 100, usize::MAX, &Cancel::default()).len(), 4);
+/// let cycle = Network::from_rows(6, (0..6).map(|input| [input, (input + 1) % 6])).unwrap();
+/// assert_eq!(local::search(&cycle, 100, usize::MAX, &Monitor::default()).len(), 4);
 /// ```
-pub fn search(network: &Network, sweeps: u32, enough: usize, cancel: &Cancel) -> Vec<Task> {
-    restart(network, 0, sweeps, enough, cancel)
+pub fn search(network: &Network, sweeps: u32, enough: usize, monitor: &Monitor) -> Vec<Task> {
+    restart(network, 0, sweeps, enough, monitor)
 }
 
 /// Like [`search`], on a random stream of its own for each `chain`.
@@ -40,7 +40,7 @@ pub(crate) fn restart(
     chain: u32,
     sweeps: u32,
     enough: usize,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> Vec<Task> {
     if network.task_count() == 0 {
         return Vec::new();
@@ -51,7 +51,7 @@ pub(crate) fn restart(
         rounds: u64::from(sweeps) * rounds_per_sweep(width, overlap),
         chain,
         enough,
-        cancel,
+        monitor,
     };
     let annealed = if width <= Word::WIDTH {
         anneal(Word::new(network), goal)
@@ -62,7 +62,7 @@ pub(crate) fn restart(
     } else {
         anneal(Lists::<u32>::new(network), goal)
     };
-    peel::improve(network, annealed, sweeps, enough, cancel)
+    peel::improve(network, annealed, sweeps, enough, monitor)
 }
 
 /// A round moves only the few chosen tasks, so a dense network gets more of them. So do networks

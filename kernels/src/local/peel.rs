@@ -3,7 +3,7 @@
 //! Once one task has cut a banded network open, the task at the end of the band is always a best
 //! choice. Annealing instead grows many patches that are out of step with each other.
 
-use crate::{Cancel, Network, Task};
+use crate::{Monitor, Network, Task};
 
 /// A peeling costs about as much as this many sweeps.
 const SWEEPS_PER_PEELING: u32 = 4;
@@ -18,7 +18,7 @@ pub(super) fn improve(
     mut best: Vec<Task>,
     sweeps: u32,
     enough: usize,
-    cancel: &Cancel,
+    monitor: &Monitor,
 ) -> Vec<Task> {
     if sweeps < FEWEST_SWEEPS {
         return best;
@@ -34,7 +34,7 @@ pub(super) fn improve(
         if best.len() >= enough {
             break;
         }
-        let peeled = peel(network, first, cancel);
+        let peeled = peel(network, first, monitor);
         // On a band the first task changes the result by one at most. On a random network peeling
         // falls further behind, and is not worth repeating.
         if peeled.len() + 1 < best.len() {
@@ -47,7 +47,7 @@ pub(super) fn improve(
     best
 }
 
-fn peel(network: &Network, first: Task, cancel: &Cancel) -> Vec<Task> {
+fn peel(network: &Network, first: Task, monitor: &Monitor) -> Vec<Task> {
     let sides = network.sides();
     let row = |side: usize, component: u32| sides[side].neighbours(component as usize);
     // The open neighbours of each open component; 0 for a closed one.
@@ -58,7 +58,7 @@ fn peel(network: &Network, first: Task, cancel: &Cancel) -> Vec<Task> {
     let mut tasks = Vec::new();
     let mut closing = Vec::new();
     let mut ends = [first.input, first.output];
-    while !cancel.is_cancelled() {
+    while !monitor.is_cancelled() {
         tasks.push(Task {
             input: ends[0],
             output: ends[1],

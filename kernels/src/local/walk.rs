@@ -7,7 +7,7 @@
 //! rate that falls as the run goes on.
 
 use crate::random::Stream;
-use crate::{Cancel, Task};
+use crate::{Monitor, Task};
 
 /// A set of independent tasks, with each component's count of chosen neighbours.
 ///
@@ -42,7 +42,7 @@ pub(super) struct Goal<'a> {
     /// Tells apart runs of the same length.
     pub chain: u32,
     pub enough: usize,
-    pub cancel: &'a Cancel,
+    pub monitor: &'a Monitor,
 }
 
 /// Rates are multiples of 1 / `ONE`.
@@ -63,7 +63,7 @@ pub(super) fn anneal(mut state: impl State, goal: Goal) -> Vec<Task> {
     let mut best = Vec::with_capacity(2 * state.len());
     let cooling = ONE * ONE.isqrt() / goal.rounds.max(1);
     for left in (0..goal.rounds).rev() {
-        if goal.cancel.is_cancelled() {
+        if goal.monitor.is_cancelled() {
             break;
         }
         let heat = left * cooling / ONE.isqrt();

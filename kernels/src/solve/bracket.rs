@@ -5,7 +5,7 @@ use super::reduce;
 use crate::driver::{Budget, Outcome};
 use crate::two_mask::SmallSearch;
 use crate::{
-    Cancel, Kernel, Network, Settings, Task, count, general, interference_graph, local, lopsided,
+    Kernel, Monitor, Network, Settings, Task, count, general, interference_graph, local, lopsided,
     upper,
 };
 use rayon::prelude::*;
@@ -36,7 +36,7 @@ const MAX_STATES: u64 = 1 << 20;
 pub(super) struct Bracket<'a> {
     network: &'a Network,
     settings: &'a Settings,
-    cancel: &'a Cancel,
+    monitor: &'a Monitor,
     pub prover: Prover<'a>,
     pub witness: Vec<Task>,
     pub upper: usize,
@@ -50,7 +50,7 @@ pub(super) struct Bracket<'a> {
 
 impl<'a> Bracket<'a> {
     /// The bounds that cost little beside any proof.
-    pub fn new(network: &'a Network, settings: &'a Settings, cancel: &'a Cancel) -> Self {
+    pub fn new(network: &'a Network, settings: &'a Settings, monitor: &'a Monitor) -> Self {
         let sweeps = settings.effort.min(1);
         let (witness, upper) = match reduce::solve_cycle(network) {
             Some(tasks) => {
@@ -59,14 +59,14 @@ impl<'a> Bracket<'a> {
             }
             None => {
                 let upper = upper::quick(network);
-                (local::search(network, sweeps, upper, cancel), upper)
+                (local::search(network, sweeps, upper, monitor), upper)
             }
         };
         Bracket {
             network,
             settings,
-            cancel,
-            prover: Prover::new(network, settings, cancel),
+            monitor,
+            prover: Prover::new(network, settings, monitor),
             witness,
             upper,
             sweeps,
@@ -101,18 +101,18 @@ impl<'a> Bracket<'a> {
             &mut self.witness,
             &mut self.upper,
             budget,
-            self.cancel,
+            self.monitor,
         );
     }
 
     pub fn is_settled(&self) -> bool {
-        self.witness.len() == self.upper || self.cancel.is_cancelled()
+        self.witness.len() == self.upper || self.monitor.is_cancelled()
     }
 
     fn search_locally(&mut self, sweeps: u32) {
         if sweeps > self.sweeps && !self.is_settled() {
             self.sweeps = sweeps;
-            let found = local::search(self.network, sweeps, self.upper, self.cancel);
+            let found = local::search(self.network, sweeps, self.upper, self.monitor);
             if found.len() > self.witness.len() {
                 self.witness = found;
             }
@@ -140,7 +140,7 @@ impl<'a> Bracket<'a> {
         let Bracket {
             network,
             upper,
-            cancel,
+            monitor,
             ..
         } = *self;
         let (size, end) = (
@@ -148,7 +148,7 @@ impl<'a> Bracket<'a> {
             (sweeps / u64::from(CHAIN_SWEEPS)) as u32,
         );
         let gain = (self.chains..end).into_par_iter().find_map_first(|chain| {
-            let found = local::restart(network, chain + 1, CHAIN_SWEEPS, upper, cancel);
+            let found = local::restart(network, chain + 1, CHAIN_SWEEPS, upper, monitor);
             (found.len() >= size).then_some((chain, found))
         });
         match gain {
@@ -164,7 +164,7 @@ impl<'a> Bracket<'a> {
                 self.network,
                 self.witness.len(),
                 self.settings.simd,
-                self.cancel,
+                self.monitor,
             );
             self.upper = self.upper.min(bound);
         }
@@ -328,7 +328,7 @@ impl<'a> Bracket<'a> {
             self.upper,
             budget,
             self.settings,
-            self.cancel,
+            self.monitor,
         );
         self.adopt(&solution.witness, solution.upper);
     }

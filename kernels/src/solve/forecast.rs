@@ -4,7 +4,7 @@ use super::bracket::Bracket;
 use super::prover::Quote;
 use super::{pieces, reduce};
 use crate::driver::Budget;
-use crate::{Cancel, Network, Settings};
+use crate::{Monitor, Network, Settings};
 use std::time::Instant;
 
 /// Enough local search to reach the optimum nearly always, where a proof is in reach.
@@ -26,7 +26,7 @@ pub struct Forecast {
 }
 
 /// Forecasts a solve from samples of its search trees, typically in tens of milliseconds.
-pub fn forecast(network: &Network, settings: &Settings, cancel: &Cancel) -> Forecast {
+pub fn forecast(network: &Network, settings: &Settings, monitor: &Monitor) -> Forecast {
     let settings = Settings {
         effort: settings.effort.min(SWEEPS),
         ..*settings
@@ -34,7 +34,7 @@ pub fn forecast(network: &Network, settings: &Settings, cancel: &Cancel) -> Fore
     let mut budget = Budget::new(settings.budget);
     let (mut exact, mut seconds) = (true, 0.0);
     for piece in pieces::pieces(network, reduce::reduce(network).1) {
-        let mut bracket = Bracket::new(&piece.network, &settings, cancel);
+        let mut bracket = Bracket::new(&piece.network, &settings, monitor);
         if bracket.is_settled() || bracket.prover.guesses(bracket.upper).is_empty() {
             exact &= bracket.is_settled();
             continue;

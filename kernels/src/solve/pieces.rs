@@ -73,7 +73,9 @@ pub(super) fn pieces(
                 .map(|output| places[output])
         });
         Piece {
-            network: Cow::Owned(Network::from_rows(members[1].len(), rows)),
+            network: Cow::Owned(
+                Network::from_rows(members[1].len(), rows).expect("its components were counted"),
+            ),
             members,
         }
     })

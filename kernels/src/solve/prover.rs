@@ -3,7 +3,7 @@
 use crate::driver::{self, Budget, Outcome};
 use crate::fractional::Relaxation;
 use crate::two_mask::Question;
-use crate::{Cancel, Kernel, Network, Settings, Task};
+use crate::{Kernel, Monitor, Network, Settings, Task};
 use std::sync::OnceLock;
 
 /// Above this mean degree the relaxation is never the faster search.
@@ -29,16 +29,16 @@ pub(super) struct Quote {
 pub(super) struct Prover<'a> {
     network: &'a Network,
     settings: &'a Settings,
-    cancel: &'a Cancel,
+    monitor: &'a Monitor,
     relaxation: OnceLock<Relaxation>,
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(network: &'a Network, settings: &'a Settings, cancel: &'a Cancel) -> Self {
+    pub fn new(network: &'a Network, settings: &'a Settings, monitor: &'a Monitor) -> Self {
         Prover {
             network,
             settings,
-            cancel,
+            monitor,
             relaxation: OnceLock::new(),
         }
     }
@@ -80,10 +80,10 @@ impl<'a> Prover<'a> {
             let cap = best.map_or(limit, |best| best.nodes / 2);
             let price = self.price(search);
             let nodes = price.saturating_mul(match search {
-                Search::TwoMask => self.question(size, cap).estimate_nodes(cap, self.cancel),
+                Search::TwoMask => self.question(size, cap).estimate_nodes(cap, self.monitor),
                 Search::Fractional => {
                     self.relaxation()
-                        .estimate_nodes(size, cap / price, self.cancel)
+                        .estimate_nodes(size, cap / price, self.monitor)
                 }
             });
             if nodes <= cap {
@@ -107,9 +107,9 @@ impl<'a> Prover<'a> {
         budget.lend(limit, self.price(search), |budget| match search {
             Search::TwoMask => {
                 let question = self.question(size, budget.left());
-                driver::search(&question, question.root(), budget, self.cancel)
+                driver::search(&question, question.root(), budget, self.monitor)
             }
-            Search::Fractional => self.relaxation().decide(size, budget, self.cancel),
+            Search::Fractional => self.relaxation().decide(size, budget, self.monitor),
         })
     }
 
@@ -122,7 +122,7 @@ impl<'a> Prover<'a> {
     }
 
     fn question(&self, size: usize, budget: u64) -> Question<'a> {
-        Question::new(self.network, size, self.settings.simd, budget, self.cancel)
+        Question::new(self.network, size, self.settings.simd, budget, self.monitor)
     }
 
     fn relaxation(&self) -> &Relaxation {

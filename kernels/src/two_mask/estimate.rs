@@ -2,7 +2,7 @@
 
 use super::Question;
 use super::batch::{Batch, FEWEST_CHARGED};
-use crate::Cancel;
+use crate::Monitor;
 use crate::random::Stream;
 use crate::simd::{LANES, Plane};
 
@@ -21,11 +21,11 @@ const ONE: u128 = 1 << 16;
 impl Question<'_> {
     /// Estimates, without bias, the nodes that a refutation takes. It descends level by level with
     /// one batch of probes, and stops once it passes `cap`, so a hopeless tree costs few levels.
-    pub fn estimate_nodes(&self, cap: u64, cancel: &Cancel) -> u64 {
+    pub fn estimate_nodes(&self, cap: u64, monitor: &Monitor) -> u64 {
         let mut stream = Stream::keyed(&[self.size as u64]);
         let (mut batch, mut stack) = (Batch::new(self), self.root());
         let (mut weights, mut total) = (vec![ONE], 0);
-        while !weights.is_empty() && total / ONE <= cap.into() && !cancel.is_cancelled() {
+        while !weights.is_empty() && total / ONE <= cap.into() && !monitor.is_cancelled() {
             batch.pop(&mut stack);
             total += weights
                 .iter()

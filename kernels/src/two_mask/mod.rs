@@ -24,7 +24,7 @@ mod tests;
 
 use crate::driver::{Slice, Tree};
 use crate::simd::Level;
-use crate::{Cancel, Network, Task};
+use crate::{Monitor, Network, Task};
 use batch::Batch;
 use partners::{Pairing, Unfinished};
 use scope::Scope;
@@ -48,7 +48,7 @@ pub(crate) struct Question<'a> {
     level: Level,
     /// The most nodes that a slice may reach by pairing, which cannot pause.
     pairing_limit: u64,
-    cancel: &'a Cancel,
+    monitor: &'a Monitor,
     whole: OnceLock<Scope>,
 }
 
@@ -69,7 +69,7 @@ impl<'a> Question<'a> {
         size: usize,
         level: Level,
         budget: u64,
-        cancel: &'a Cancel,
+        monitor: &'a Monitor,
     ) -> Self {
         assert!(Question::fits(network));
         let places = network.inputs().len() * network.outputs().len();
@@ -79,7 +79,7 @@ impl<'a> Question<'a> {
             size,
             level,
             pairing_limit: budget,
-            cancel,
+            monitor,
             whole: OnceLock::new(),
         }
     }
@@ -147,7 +147,7 @@ impl Tree for Question<'_> {
                     self.network,
                     batch.chosen(lane),
                     self.pairing_limit.saturating_sub(nodes),
-                    self.cancel,
+                    self.monitor,
                 ) {
                     Ok((None, spent)) => nodes = nodes.saturating_add(spent),
                     Ok((found, spent)) => {

@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use crate::simd::{LaneWork, Lanes, Plane};
-use crate::{Cancel, Network, Task};
+use crate::{Monitor, Network, Task};
 
 /// The neighbours that a pairing visits in the time of one node of the main search.
 const ENTRIES_PER_NODE: u64 = 32;
@@ -50,7 +50,7 @@ pub(super) struct Pairing<'a> {
     blocks: [Vec<u32>; 2],
     tasks: Vec<Task>,
     nodes_left: u64,
-    cancel: &'a Cancel,
+    monitor: &'a Monitor,
 }
 
 /// The pairing ran out of nodes, or was cancelled.
@@ -62,7 +62,7 @@ impl Pairing<'_> {
         network: &Network,
         chosen: [Vec<u32>; 2],
         node_limit: u64,
-        cancel: &Cancel,
+        monitor: &Monitor,
     ) -> Result<(Option<Vec<Task>>, u64), Unfinished> {
         let sides = network.sides();
         let mut blocks = sides.each_ref().map(|side| vec![0; side.len()]);
@@ -90,7 +90,7 @@ impl Pairing<'_> {
             blocks,
             tasks: Vec::new(),
             nodes_left: node_limit,
-            cancel,
+            monitor,
         };
         let paired = pairing.pair_rest()?;
         Ok((
@@ -105,7 +105,7 @@ impl Pairing<'_> {
             .nodes_left
             .checked_sub(1 + entries as u64 / ENTRIES_PER_NODE);
         self.nodes_left = left
-            .filter(|_| !self.cancel.is_cancelled())
+            .filter(|_| !self.monitor.is_cancelled())
             .ok_or(Unfinished)?;
         Ok(())
     }

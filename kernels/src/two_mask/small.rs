@@ -7,7 +7,7 @@ use super::partners::Pairing;
 use crate::driver::Budget;
 use crate::mask::Mask;
 use crate::simd::{Bytes, LaneWork, Lanes, Level};
-use crate::{Cancel, Network, Task};
+use crate::{Monitor, Network, Task};
 
 /// The most components that a side may have.
 const WIDTH: usize = 64;
@@ -72,7 +72,7 @@ impl<const HALVES: usize> LaneWork for Sized<'_, HALVES> {
                     .chosen
                     .map(|side| side.into_iter().map(|member| member as u32).collect());
                 let Ok((found, spent)) =
-                    Pairing::solve(network, chosen, limit - nodes, &Cancel::default())
+                    Pairing::solve(network, chosen, limit - nodes, &Monitor::default())
                 else {
                     break;
                 };

@@ -7,10 +7,10 @@ use crate::witness::check_tasks;
 use proptest::prelude::*;
 
 fn decide(network: &Network, size: usize, level: Level) -> (Outcome<Vec<Task>>, u64) {
-    let (cancel, mut budget) = (Cancel::default(), Budget::new(u64::MAX));
-    let question = Question::new(network, size, level, u64::MAX, &cancel);
+    let (monitor, mut budget) = (Monitor::default(), Budget::new(u64::MAX));
+    let question = Question::new(network, size, level, u64::MAX, &monitor);
     (
-        driver::search(&question, question.root(), &mut budget, &cancel),
+        driver::search(&question, question.root(), &mut budget, &monitor),
         budget.spent(),
     )
 }
@@ -73,6 +73,7 @@ fn tightly_planted(size: usize, extra: [usize; 2], density: f64, seed: u64) -> N
         random.outputs().len(),
         crossing.chain(planted),
     )
+    .unwrap()
 }
 
 proptest! {
@@ -115,20 +116,20 @@ fn it_reaches_the_reference_capacities_at_every_number_width() {
 #[test]
 fn counts_and_degrees_past_a_byte_do_not_wrap() {
     for size in [251, 252, 256, 300] {
-        let matching = Network::from_rows(size, (0..size as u32).map(|input| [input]));
+        let matching = Network::from_rows(size, (0..size as u32).map(|input| [input])).unwrap();
         assert_capacity(&matching, size);
         let all_but_one =
             (0..size as u32).map(|input| (0..size as u32).filter(move |&output| output != input));
-        assert_capacity(&Network::from_rows(size, all_but_one), 2);
+        assert_capacity(&Network::from_rows(size, all_but_one).unwrap(), 2);
     }
 }
 
 #[test]
 fn a_tree_is_estimated_within_a_factor_of_two() {
     for reference in oracle::references().filter(|each| each.name.starts_with("regular-n50")) {
-        let (cancel, size) = (Cancel::default(), reference.capacity + 1);
-        let estimate = Question::new(&reference.network, size, Level::Avx512, 0, &cancel)
-            .estimate_nodes(u64::MAX, &cancel);
+        let (monitor, size) = (Monitor::default(), reference.capacity + 1);
+        let estimate = Question::new(&reference.network, size, Level::Avx512, 0, &monitor)
+            .estimate_nodes(u64::MAX, &monitor);
         let (_, nodes) = decide(&reference.network, size, Level::Avx512);
         assert!(
             (nodes / 2..nodes * 2).contains(&estimate),

@@ -7,7 +7,7 @@
 //! It is written out here because a library picks its order of operations by processor, and so
 //! might succeed on one machine and fail on another.
 
-use crate::Cancel;
+use crate::Monitor;
 use crate::simd::Level;
 
 /// The rows in a panel.
@@ -49,13 +49,13 @@ impl Symmetric {
     }
 
     /// Whether the factorisation runs to its end, uncancelled.
-    pub fn factorises(mut self, simd: Level, cancel: &Cancel) -> bool {
+    pub fn factorises(mut self, simd: Level, monitor: &Monitor) -> bool {
         let count = self.panels.len();
         (0..count).step_by(BAND).all(|first| {
             let end = count.min(first + BAND);
             let mut tiles =
                 (0..end).flat_map(|pivot| (first.max(pivot)..end).map(move |panel| (panel, pivot)));
-            !cancel.is_cancelled()
+            !monitor.is_cancelled()
                 && tiles.all(|(panel, pivot)| {
                     simd.vectorise(
                         #[inline(always)]
@@ -145,7 +145,7 @@ mod tests {
                     *matrix.entry(row, column) -= vector[row] * vector[column];
                 }
                 assert_eq!(
-                    matrix.factorises(simd, &Cancel::default()),
+                    matrix.factorises(simd, &Monitor::default()),
                     excess > 0.0,
                     "{size}"
                 );

@@ -15,14 +15,14 @@ mod spread;
 mod staircases;
 
 use crate::simd::Level;
-use crate::{Cancel, Network};
+use crate::{Monitor, Network};
 
 /// A bound that takes time in proportion to the number of tasks.
 ///
 /// ```
 /// use stroop_kernels::{Network, upper};
 ///
-/// let cycle = Network::from_rows(6, (0..6).map(|input| [input, (input + 1) % 6]));
+/// let cycle = Network::from_rows(6, (0..6).map(|input| [input, (input + 1) % 6])).unwrap();
 /// assert_eq!(upper::quick(&cycle), 4);
 /// ```
 pub fn quick(network: &Network) -> usize {
@@ -32,7 +32,7 @@ pub fn quick(network: &Network) -> usize {
 /// The best bound that is affordable, at most [`quick`]. It may stop on reaching `lower`.
 ///
 /// It is the same on every machine and at every `simd` level, unless it is cancelled.
-pub fn thorough(network: &Network, lower: usize, simd: Level, cancel: &Cancel) -> usize {
+pub fn thorough(network: &Network, lower: usize, simd: Level, monitor: &Monitor) -> usize {
     let methods = [
         spectral::bound,
         overlap::bound,
@@ -43,10 +43,10 @@ pub fn thorough(network: &Network, lower: usize, simd: Level, cancel: &Cancel) -
         network,
         upper: quick(network),
         simd,
-        cancel,
+        monitor,
     };
     for method in methods {
-        if attempt.upper <= lower || cancel.is_cancelled() {
+        if attempt.upper <= lower || monitor.is_cancelled() {
             break;
         }
         attempt.upper = attempt.upper.min(method(&attempt).unwrap_or(usize::MAX));
@@ -61,12 +61,12 @@ struct Attempt<'a> {
     /// The bound to beat.
     upper: usize,
     simd: Level,
-    cancel: &'a Cancel,
+    monitor: &'a Monitor,
 }
 
 impl Attempt<'_> {
     /// `None` once cancelled.
     fn proceed(&self) -> Option<()> {
-        (!self.cancel.is_cancelled()).then_some(())
+        (!self.monitor.is_cancelled()).then_some(())
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn bound(attempt: &Attempt) -> Option<usize> {
             #[inline(always)]
             |a, b, entry| *matrix.entry(a, b) -= entry as f64,
         )?;
-        if matrix.factorises(attempt.simd, attempt.cancel) {
+        if matrix.factorises(attempt.simd, attempt.monitor) {
             return Some(claim);
         }
     }

@@ -85,7 +85,7 @@ pub fn bernoulli(inputs: usize, outputs: usize, density: f64, seed: u64) -> Netw
             .filter(|_| stream.unit() < density)
             .collect::<Vec<_>>()
     };
-    Network::from_rows(outputs, (0..inputs).map(&mut row))
+    Network::from_rows(outputs, (0..inputs).map(&mut row)).unwrap()
 }
 
 /// An `n`×`n` network in which every component has `p` tasks: a ring, mixed by edge switches.
@@ -100,7 +100,7 @@ pub fn regular(n: usize, p: usize, seed: u64) -> Network {
             (rows[a][i], rows[b][j]) = (rows[b][j], rows[a][i]);
         }
     }
-    Network::from_rows(n, rows)
+    Network::from_rows(n, rows).unwrap()
 }
 
 /// Networks that [`capacity`] solves quickly: rectangular, regular, and large but sparse.
@@ -133,7 +133,7 @@ pub fn references() -> impl Iterator<Item = Reference> {
             let text = |key: &str| record[key].as_str().unwrap().to_owned();
             let number = |key: &str| record[key].as_u64().unwrap() as usize;
             let rows: Vec<Vec<u32>> = serde_json::from_value(record["rows"].clone()).unwrap();
-            let network = Network::from_rows(number("outputs"), rows);
+            let network = Network::from_rows(number("outputs"), rows).unwrap();
             Reference {
                 name: text("name"),
                 group: text("group"),

@@ -134,7 +134,7 @@ fn report(file: &ModelFile, args: &Args) -> Result<Report, Failure> {
         intensity::add(&mut report, study, &file.outputs).map_err(blame)?;
         if let Some(path) = &args.plot {
             let curves = CostCurve::all_of(study).map_err(blame)?;
-            CostCurve::figure(&curves).save(path)?;
+            crate::plot::cost::curves(&curves).save(path)?;
             report.set("cost_curves", json!(curves));
         }
     }

@@ -6,9 +6,9 @@ mod sets;
 use super::Failure;
 use super::input::InputArgs;
 use crate::formats::{LabelledNetwork, read_network};
-use crate::kernels::{self, Cancel, Graph, Settings, Task};
+use crate::kernels::{self, Graph, Monitor, Settings, Task};
+use crate::plot::profile::{self as figures, MAX_DRAWN_TASKS, MAX_MAPPED_TASKS};
 use crate::plot::{self, Figure};
-use crate::profile::figures::{self, MAX_DRAWN_TASKS, MAX_MAPPED_TASKS};
 use crate::profile::{self, DEFAULT_STATES, MAX_TASKS, Profile, TooLarge};
 use crate::sweep::parse_count;
 use std::fmt::Display;
@@ -124,7 +124,7 @@ fn draw(args: &Args, labelled: &LabelledNetwork, checked: &[Task]) -> Result<(),
     let (chosen, name) = match checked {
         [] => {
             let solution =
-                kernels::solve(&labelled.network, &Settings::default(), &Cancel::default());
+                kernels::solve(&labelled.network, &Settings::default(), &Monitor::default());
             (solution.witness, "a largest independent set")
         }
         _ => (checked.to_vec(), "checked tasks"),

@@ -20,7 +20,7 @@ fn network_of(matrix: &Matrix) -> Network {
         let outputs = (0..row.len() as u32).filter(|&output| row[output as usize]);
         outputs.collect::<Vec<_>>()
     };
-    Network::from_rows(matrix[0].len(), matrix.iter().map(ones))
+    Network::from_rows(matrix[0].len(), matrix.iter().map(ones)).unwrap()
 }
 
 #[derive(Clone, Debug)]

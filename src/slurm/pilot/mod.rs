@@ -6,8 +6,9 @@ mod trial;
 pub use survey::Estimate;
 pub use trial::Outlook;
 
+use crate::resources::{Resources, thread_seconds};
 use crate::results::Cell;
-use crate::sweep::{Resources, Solver, SweepError, thread_seconds};
+use crate::sweep::{Solver, SweepError};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use survey::Survey;

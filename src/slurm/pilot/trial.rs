@@ -1,9 +1,10 @@
 //! What one sample costs: timed if it is quick, and otherwise extrapolated from its parts.
 
 use crate::ensemble;
-use crate::kernels::{self, Cancel, Kernel, Network, Settings, local};
+use crate::kernels::{self, Kernel, Monitor, Network, Settings, local};
+use crate::resources::thread_seconds;
 use crate::results::Cell;
-use crate::sweep::{Solver, follows_from_theorem, thread_seconds};
+use crate::sweep::{Solver, follows_from_theorem};
 use std::ops::Range;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -46,14 +47,14 @@ impl Trial {
 pub fn run(solver: &Solver, cell: Cell, indices: Range<u32>) -> Vec<Trial> {
     let mut trials = Vec::new();
     if follows_from_theorem(cell) {
-        return Vec::from_iter(timed_sample(solver, cell, 0, &Cancel::default()));
+        return Vec::from_iter(timed_sample(solver, cell, 0, &Monitor::default()));
     }
     if u64::from(cell.n) * u64::from(cell.p) <= MOST_TASKS_TIMED {
-        within_patience(|cancel| {
+        within_patience(|monitor| {
             let start = thread_seconds();
             for index in indices.clone() {
-                trials.extend(timed_sample(solver, cell, index, cancel));
-                if cancel.is_cancelled() || thread_seconds() - start > BATCH_SECONDS {
+                trials.extend(timed_sample(solver, cell, index, monitor));
+                if monitor.is_cancelled() || thread_seconds() - start > BATCH_SECONDS {
                     break;
                 }
             }
@@ -65,8 +66,8 @@ pub fn run(solver: &Solver, cell: Cell, indices: Range<u32>) -> Vec<Trial> {
     trials
 }
 
-fn timed_sample(solver: &Solver, cell: Cell, index: u32, cancel: &Cancel) -> Option<Trial> {
-    let (sample, seconds) = timed(|| solver.solve(cell, index, cancel));
+fn timed_sample(solver: &Solver, cell: Cell, index: u32, monitor: &Monitor) -> Option<Trial> {
+    let (sample, seconds) = timed(|| solver.solve(cell, index, monitor));
     sample.map(|sample| Trial {
         serial_seconds: seconds,
         search_seconds: 0.0,
@@ -75,7 +76,7 @@ fn timed_sample(solver: &Solver, cell: Cell, index: u32, cancel: &Cancel) -> Opt
 }
 
 fn extrapolated_sample(solver: &Solver, cell: Cell, index: u32) -> Trial {
-    let (settings, never) = (&solver.settings, &Cancel::default());
+    let (settings, never) = (&solver.settings, &Monitor::default());
     let (n, p) = (cell.n as usize, cell.p as usize);
     let least = Settings {
         budget: 0,
@@ -108,7 +109,7 @@ fn extrapolated_sample(solver: &Solver, cell: Cell, index: u32) -> Trial {
 
 fn network_search(network: &Network, settings: &Settings) -> (f64, Outlook) {
     let start = Instant::now();
-    let (forecast, seconds) = timed(|| kernels::forecast(network, settings, &Cancel::default()));
+    let (forecast, seconds) = timed(|| kernels::forecast(network, settings, &Monitor::default()));
     // The forecast goes by the wall clock, which a busy login node inflates.
     let share_of_core = (seconds / start.elapsed().as_secs_f64()).min(1.0);
     (
@@ -125,7 +126,7 @@ fn graph_search(network: &Network, least: &Settings, budget: u64) -> (f64, Outlo
     loop {
         let earlier_budget = settings.budget;
         settings.budget = settings.budget.saturating_mul(4).max(1024).min(budget);
-        let (solution, seconds) = timed(|| kernels::solve(network, &settings, &Cancel::default()));
+        let (solution, seconds) = timed(|| kernels::solve(network, &settings, &Monitor::default()));
         if solution.is_exact() {
             return (seconds, Outlook::Exact);
         } else if settings.budget == budget {
@@ -143,7 +144,7 @@ fn graph_search(network: &Network, least: &Settings, budget: u64) -> (f64, Outlo
 fn seconds_per_sweep(network: &Network) -> f64 {
     const TASK_VISITS: usize = 1_000_000;
     let sweeps = (TASK_VISITS / network.task_count().max(1)).clamp(1, 100) as u32;
-    let time = |sweeps| timed(|| local::search(network, sweeps, usize::MAX, &Cancel::default())).1;
+    let time = |sweeps| timed(|| local::search(network, sweeps, usize::MAX, &Monitor::default())).1;
     let (short, long) = (time(sweeps), time(4 * sweeps));
     (long - short).max(0.0) / f64::from(3 * sweeps)
 }
@@ -156,16 +157,16 @@ fn outlook(exact: bool, nodes: u64, settings: &Settings) -> Outlook {
     }
 }
 
-fn within_patience(work: impl FnOnce(&Cancel)) {
-    let cancel = &Cancel::default();
+fn within_patience(work: impl FnOnce(&Monitor)) {
+    let monitor = &Monitor::default();
     let (working, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             if finished.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
-                cancel.cancel();
+                monitor.cancel();
             }
         });
-        work(cancel);
+        work(monitor);
         drop(working);
     });
 }

@@ -5,10 +5,11 @@ use super::messages::{Brief, Order, Report, State};
 use super::{HEARTBEAT, LONGEST_SILENCE, POLL, RunningTime, World};
 use crate::ensemble::SAMPLER_VERSION;
 use crate::fault::Fault;
-use crate::kernels::{Cancel, SOLVER_VERSION};
+use crate::kernels::{Monitor, SOLVER_VERSION};
+use crate::resources::{Neighbours, thread_seconds};
 use crate::results::Cell;
 use crate::sweep::crew::{Crew, Harvest};
-use crate::sweep::{Job, Neighbours, Span, SweepError, kernel_name, thread_seconds};
+use crate::sweep::{Job, Span, SweepError, kernel_name};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -58,7 +59,7 @@ impl Coordinator {
         hungriest: Cell,
         pending: Vec<Span>,
         crew: &Crew,
-        cancel: &Cancel,
+        monitor: &Monitor,
         keep: &mut impl FnMut(Harvest),
     ) {
         self.tell_active(&Order::Start(Brief {
@@ -74,7 +75,7 @@ impl Coordinator {
         let mut appetite = Appetite::default();
         let (mut batches, mut serving) = (0u64, 0.0);
         let mut next_roll_call = HEARTBEAT;
-        while !cancel.is_cancelled() {
+        while !monitor.is_cancelled() {
             let load = crew.load();
             if dealer.is_empty() && load.is_idle() && self.last_heard.is_empty() {
                 break;
@@ -99,7 +100,7 @@ impl Coordinator {
                 self.call_the_roll();
             }
             if self.interrupted {
-                cancel.cancel();
+                monitor.cancel();
             }
         }
         tracing::debug!("served {batches} batches in {serving:.6} s");

@@ -1,7 +1,8 @@
 //! Stands in for MPI in a build without it: a world that cannot be joined.
 
 use crate::fault::Fault;
-use crate::sweep::{Neighbours, SweepError};
+use crate::resources::Neighbours;
+use crate::sweep::SweepError;
 use std::convert::Infallible;
 
 pub struct World(Infallible);

@@ -6,9 +6,10 @@ use super::{HEARTBEAT, LONGEST_SILENCE, POLL, RunningTime, World};
 use crate::ensemble::SAMPLER_VERSION;
 use crate::fault::Fault;
 use crate::kernels::simd::Level;
-use crate::kernels::{Cancel, SOLVER_VERSION, Settings};
+use crate::kernels::{Monitor, SOLVER_VERSION, Settings};
+use crate::resources::Resources;
 use crate::sweep::crew::{Crew, Harvest};
-use crate::sweep::{Resources, Solver, parse_kernel};
+use crate::sweep::{Solver, parse_kernel};
 use std::time::Duration;
 
 /// How often a worker looks up when it expects no answer.
@@ -27,11 +28,11 @@ impl Worker {
     /// Solves batches until rank 0 dismisses it. Its errors go to rank 0, which ends the job.
     ///
     /// `simd` is this rank's own cap on the instruction set, or why it has none.
-    pub fn serve(self, simd: Result<Level, String>, cancel: &Cancel) {
+    pub fn serve(self, simd: Result<Level, String>, monitor: &Monitor) {
         let (harvest, state) = match self.wait_for_order() {
-            Order::Start(brief) => match simd.and_then(|simd| self.start(brief, simd, cancel)) {
+            Order::Start(brief) => match simd.and_then(|simd| self.start(brief, simd, monitor)) {
                 Ok((crew, solver)) => {
-                    let state = self.work(&crew, &solver, cancel);
+                    let state = self.work(&crew, &solver, monitor);
                     let (harvest, failure) = crew.finish();
                     (
                         harvest,
@@ -55,7 +56,12 @@ impl Worker {
         }
     }
 
-    fn start(&self, brief: Brief, simd: Level, cancel: &Cancel) -> Result<(Crew, Solver), String> {
+    fn start(
+        &self,
+        brief: Brief,
+        simd: Level,
+        monitor: &Monitor,
+    ) -> Result<(Crew, Solver), String> {
         if brief.versions != (SAMPLER_VERSION, SOLVER_VERSION) {
             return Err("it runs another release of stroop than rank 0".into());
         }
@@ -71,11 +77,11 @@ impl Worker {
         let neighbours = self.world.neighbours();
         neighbours.warn_of_missing_cores(brief.threads);
         let resources = Resources::among(neighbours, brief.threads);
-        let crew = Crew::new(solver, resources, brief.hungriest, cancel);
+        let crew = Crew::new(solver, resources, brief.hungriest, monitor);
         Ok((crew.map_err(|cause| cause.to_string())?, solver))
     }
 
-    fn work(&self, crew: &Crew, solver: &Solver, cancel: &Cancel) -> State {
+    fn work(&self, crew: &Crew, solver: &Solver, monitor: &Monitor) -> State {
         let mut appetite = Appetite::default();
         let mut clock = RunningTime::start();
         // Solved samples go with the next demand, or alone once they have waited this long.
@@ -83,7 +89,7 @@ impl Worker {
         let longest_hold = longest_hold.min(HEARTBEAT);
         let (mut awaiting, mut more_to_come) = (false, true);
         let (mut reported, mut looked) = (Duration::ZERO, Duration::ZERO);
-        while !cancel.is_cancelled() {
+        while !monitor.is_cancelled() {
             match self.world.poll() {
                 Some((_, Order::Batch(batch))) => {
                     appetite.note(&batch, solver);
@@ -91,7 +97,7 @@ impl Worker {
                     awaiting = false;
                 }
                 Some((_, Order::NoMore)) => (awaiting, more_to_come) = (false, false),
-                Some(_) => cancel.cancel(),
+                Some(_) => monitor.cancel(),
                 None => {}
             }
             let (load, now) = (crew.load(), clock.read());

@@ -1,8 +1,9 @@
 //! All the calls to MPI.
 
 use crate::fault::Fault;
-use crate::sweep::resources::proc_field;
-use crate::sweep::{Neighbours, SweepError};
+use crate::resources::Neighbours;
+use crate::resources::proc_field;
+use crate::sweep::SweepError;
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::*;

@@ -1,7 +1,8 @@
 use super::json_of;
 use crate::support::{STROOP, Scratch};
+use stroop::experiment::Job;
 use stroop::kernels::simd::Level;
-use stroop::neural::experiment::{Experiment, Job};
+use stroop::neural::experiment::Experiment;
 
 const SMALL: &str = "simulate --n 4 --hidden 40 --epochs 60 --networks 3 --figures none";
 

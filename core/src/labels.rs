@@ -1,0 +1,101 @@
+//! The names that a file gives to inputs and outputs.
+
+use serde_json::Value;
+use std::borrow::Cow;
+use stroop_kernels::{Network, Task};
+
+/// The names of rows or columns. Where a file gives none, the zero-based index stands in.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Labels {
+    names: Option<Vec<String>>,
+    /// Every name is a whole number that JSON holds exactly.
+    numeric: bool,
+}
+
+impl Labels {
+    /// Whether the file gave names.
+    pub fn is_given(&self) -> bool {
+        self.names.is_some()
+    }
+
+    /// The name at `index`.
+    pub fn name(&self, index: usize) -> Cow<'_, str> {
+        match &self.names {
+            Some(names) => Cow::from(&names[index]),
+            None => Cow::from(index.to_string()),
+        }
+    }
+
+    /// The name at `index`: a number if all the names are numbers, else a string.
+    pub fn json(&self, index: usize) -> Value {
+        let Some(names) = &self.names else {
+            return index.into();
+        };
+        let number = plain_integer(&names[index]).filter(|_| self.numeric);
+        number.map_or_else(|| names[index].as_str().into(), Value::from)
+    }
+}
+
+impl From<Vec<String>> for Labels {
+    fn from(names: Vec<String>) -> Labels {
+        let numeric = names.iter().all(|name| plain_integer(name).is_some());
+        Labels {
+            names: Some(names),
+            numeric,
+        }
+    }
+}
+
+/// A network with the names of its components.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LabelledNetwork {
+    /// The tasks.
+    pub network: Network,
+    /// The names of its inputs.
+    pub inputs: Labels,
+    /// The names of its outputs.
+    pub outputs: Labels,
+}
+
+impl LabelledNetwork {
+    /// Whether the file named the inputs or the outputs.
+    pub fn has_labels(&self) -> bool {
+        self.inputs.is_given() || self.outputs.is_given()
+    }
+
+    /// A task as people read it: `color -> speech`.
+    pub fn task_name(&self, task: Task) -> String {
+        let input = self.inputs.name(task.input as usize);
+        format!("{input} -> {}", self.outputs.name(task.output as usize))
+    }
+
+    /// A task as scripts read it: `["color", "speech"]`, or `[0, 2]` without labels.
+    pub fn task_json(&self, task: Task) -> [Value; 2] {
+        [
+            self.inputs.json(task.input as usize),
+            self.outputs.json(task.output as usize),
+        ]
+    }
+}
+
+impl From<Network> for LabelledNetwork {
+    fn from(network: Network) -> LabelledNetwork {
+        LabelledNetwork {
+            network,
+            inputs: Labels::default(),
+            outputs: Labels::default(),
+        }
+    }
+}
+
+/// A whole number with no sign or padding, small enough for JSON to hold.
+#[inline]
+pub fn plain_integer(cell: &str) -> Option<u64> {
+    if !matches!(cell.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) || cell.len() > 15 {
+        return None;
+    }
+    cell.bytes().try_fold(0, |value, byte| {
+        byte.is_ascii_digit()
+            .then(|| 10 * value + u64::from(byte - b'0'))
+    })
+}

@@ -1,0 +1,13 @@
+//! The calculations of `stroop`, on data in memory: sampling networks, solving and profiling them,
+//! extracting them from recorded activity, and the cost of control. It needs no HDF5, MPI or clap.
+
+pub mod cost;
+pub mod ensemble;
+pub mod fault;
+pub mod labels;
+pub mod neural;
+pub mod profile;
+pub mod resources;
+pub mod text;
+
+pub use stroop_kernels as kernels;

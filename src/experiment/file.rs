@@ -1,0 +1,200 @@
+//! An experiment's HDF5 file.
+
+use crate::fault::{Fault, Faulty};
+use crate::hdf::{self, BuildError, Dimension, Group, H5Type};
+use crate::kernels::Task;
+use crate::neural::experiment::{Comparison, Outcome, Results};
+use crate::neural::extract::LAYERS;
+use std::path::{Path, PathBuf};
+
+/// The attribute that marks an experiment's file, and holds the version of its layout.
+const MARK: &str = "experiment_format_version";
+
+/// The output's name is taken by another kind of file.
+#[derive(Debug, thiserror::Error)]
+#[error("{} exists and was not written by `stroop simulate`; choose another name with --output", .0.display())]
+pub struct NotAnExperiment(PathBuf);
+
+impl Faulty for NotAnExperiment {
+    fn fault(&self) -> Fault {
+        Fault::Usage
+    }
+}
+
+/// Checks that writing `path` would replace nothing but an earlier experiment.
+pub fn check_replaceable(path: &Path) -> Result<(), NotAnExperiment> {
+    let vacant = path
+        .metadata()
+        .map_or(true, |file| file.is_file() && file.len() == 0);
+    let ours =
+        || path.is_file() && hdf5_metno::File::open(path).is_ok_and(|file| file.attr(MARK).is_ok());
+    if vacant || ours() {
+        Ok(())
+    } else {
+        Err(NotAnExperiment(path.into()))
+    }
+}
+
+/// The bytes of an HDF5 file that xarray, h5py and MATLAB open.
+pub fn to_hdf5(results: &Results) -> Result<Vec<u8>, BuildError> {
+    hdf::build(|root| {
+        write_settings(results, root)?;
+        let sizes: Vec<u32> = results
+            .comparisons
+            .iter()
+            .map(|comparison| comparison.size as u32)
+            .collect();
+        let size = hdf::scale(root, "size", &sizes)?;
+        let network = hdf::index_scale(root, "network", results.outcomes.len())?;
+        write_comparisons(results, root, &size)?;
+        write_networks(results, root, &network, &size)
+    })
+}
+
+fn write_settings(results: &Results, root: &Group) -> hdf::Result<()> {
+    let (experiment, training) = (&results.experiment, &results.experiment.training);
+    hdf::attribute(root, MARK, 1u32)?;
+    hdf::text_attribute(root, "program_version", env!("CARGO_PKG_VERSION"))?;
+    hdf::attribute(root, "seed", experiment.seed)?;
+    for (name, count) in [
+        ("n", experiment.n),
+        ("p", experiment.p),
+        ("features", training.features),
+        ("hidden", training.hidden),
+        ("epochs", training.epochs),
+        ("stimuli", training.stimuli),
+        ("sets", experiment.sets),
+        ("true_graph", experiment.true_graph.into()),
+        ("untrained", experiment.untrained.into()),
+    ] {
+        hdf::attribute(root, name, count as u32)?;
+    }
+    for (name, value) in [
+        ("rate", training.rate),
+        ("bias", training.bias),
+        ("weight_range", training.weight_range),
+        ("task_weight_range", training.task_weight_range),
+        ("stop_mse", training.stop_mse),
+        ("threshold", experiment.threshold.unwrap_or(f64::NAN)),
+    ] {
+        hdf::attribute(root, name, value)?;
+    }
+    Ok(())
+}
+
+fn write_comparisons(results: &Results, root: &Group, size: &Dimension) -> hdf::Result<()> {
+    let column = |name, value: fn(&Comparison) -> f64| {
+        write(root, name, &[size], results.comparisons.iter().map(value))
+    };
+    column("independent_mse", |row| row.independent.mean)?;
+    column("independent_sem", |row| row.independent.sem)?;
+    column("interfering_mse", |row| row.interfering.mean)?;
+    column("interfering_sem", |row| row.interfering.sem)?;
+    column("t", |row| row.test.t)?;
+    column("p", |row| row.test.p)?;
+    write(
+        root,
+        "df",
+        &[size],
+        results.comparisons.iter().map(|row| row.test.df as u32),
+    )
+}
+
+fn write_networks(
+    results: &Results,
+    root: &Group,
+    network: &Dimension,
+    size: &Dimension,
+) -> hdf::Result<()> {
+    let all = || results.outcomes.iter();
+    write(
+        root,
+        "epochs",
+        &[network],
+        all().map(|outcome| outcome.epochs as u32),
+    )?;
+    write(
+        root,
+        "training_mse",
+        &[network],
+        all().map(|outcome| outcome.training_mse),
+    )?;
+    write(
+        root,
+        "recovered",
+        &[network],
+        all().map(|outcome| u8::from(outcome.is_recovered())),
+    )?;
+    for (kind, name) in ["network_independent_mse", "network_interfering_mse"]
+        .into_iter()
+        .enumerate()
+    {
+        let cells = all().flat_map(|outcome| {
+            results
+                .comparisons
+                .iter()
+                .map(|row| outcome.errors_at(row.size))
+        });
+        write(
+            root,
+            name,
+            &[network, size],
+            cells.map(|errors| errors.map_or(f64::NAN, |errors| errors[kind])),
+        )?;
+    }
+
+    let tasks = results.experiment.n * results.experiment.p;
+    let task = &hdf::index_scale(root, "task", tasks)?;
+    let other_task = &hdf::index_scale(root, "other_task", tasks)?;
+    for (layer, component) in ["input", "output"].into_iter().enumerate() {
+        let end = |task: &Task| [task.input, task.output][layer] as i32;
+        let trained = all().flat_map(|outcome| outcome.tasks.iter().map(end));
+        write(
+            root,
+            &format!("trained_{component}"),
+            &[network, task],
+            trained,
+        )?;
+        let found = |outcome: &Outcome| match &outcome.extracted {
+            Some((_, extraction)) => extraction.tasks.iter().map(end).collect(),
+            None => vec![-1; tasks],
+        };
+        write(
+            root,
+            &format!("extracted_{component}"),
+            &[network, task],
+            all().flat_map(found),
+        )?;
+
+        let name = LAYERS[layer];
+        let units = results.outcomes[0].activity[layer].ncols();
+        let unit = &hdf::index_scale(root, &format!("{name}_unit"), units)?;
+        let activity = all().flat_map(|outcome| outcome.activity[layer].iter().copied());
+        write(
+            root,
+            &format!("{name}_activity"),
+            &[network, task, unit],
+            activity,
+        )?;
+        let similarity = |outcome: &Outcome| match &outcome.extracted {
+            Some((layers, _)) => layers[layer].correlations().iter().copied().collect(),
+            None => vec![f64::NAN; tasks * tasks],
+        };
+        write(
+            root,
+            &format!("{name}_similarity"),
+            &[network, task, other_task],
+            all().flat_map(similarity),
+        )?;
+    }
+    Ok(())
+}
+
+fn write<T: H5Type + Default>(
+    root: &Group,
+    name: &str,
+    over: &[&Dimension],
+    values: impl Iterator<Item = T>,
+) -> hdf::Result<()> {
+    hdf::variable(root, name, over, &values.collect::<Vec<T>>()).map(drop)
+}
