@@ -47,7 +47,7 @@ impl From<Vec<String>> for Labels {
 }
 
 /// A network with the names of its components.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LabelledNetwork {
     /// The tasks.
     pub network: Network,
@@ -55,6 +55,9 @@ pub struct LabelledNetwork {
     pub inputs: Labels,
     /// The names of its outputs.
     pub outputs: Labels,
+    /// Each task's weight, finite and not zero, in the order of [`Network::tasks`]. `None` means
+    /// that every weight is 1.
+    pub weights: Option<Vec<f64>>,
 }
 
 impl LabelledNetwork {
@@ -84,6 +87,7 @@ impl From<Network> for LabelledNetwork {
             network,
             inputs: Labels::default(),
             outputs: Labels::default(),
+            weights: None,
         }
     }
 }

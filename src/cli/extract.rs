@@ -131,6 +131,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
                 network,
                 inputs,
                 outputs,
+                weights: None,
             },
         )?;
     }

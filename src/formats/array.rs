@@ -3,11 +3,12 @@
 use super::error::{Flaw, Problem, excerpt};
 use std::io::Read;
 
-/// Receives a matrix: its shape, then its nonzero entries, row by row or column by column.
+/// Receives an array of two or three dimensions: its shape, then its nonzero entries in any order.
+/// The axes are those that NumPy or MATLAB shows. In a matrix, the third index is 0.
 pub(super) trait Sink {
     /// The shape is only the file's claim, so little should be allocated on its word.
-    fn shape(&mut self, shape: [usize; 2], by_column: bool) -> Result<(), Flaw>;
-    fn entry(&mut self, row: usize, column: usize, value: f64) -> Result<(), Flaw>;
+    fn shape(&mut self, shape: &[usize]) -> Result<(), Flaw>;
+    fn entry(&mut self, at: [usize; 3], value: f64) -> Result<(), Flaw>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,21 +76,28 @@ impl Element {
         Ok(())
     }
 
-    /// Streams a full matrix, stored row by row or column by column.
+    /// Streams a full array, stored with its first or its last index changing fastest.
     pub fn read_dense(
         self,
         bytes: &mut dyn Read,
-        [rows, columns]: [usize; 2],
-        by_column: bool,
+        shape: &[usize],
+        first_is_fastest: bool,
         sink: &mut dyn Sink,
     ) -> Result<(), Flaw> {
-        let count = rows.checked_mul(columns).ok_or(Problem::TooManyEntries)?;
-        sink.shape([rows, columns], by_column)?;
-        self.read_nonzero(bytes, count, |index, value| match by_column {
-            true => sink.entry(index % rows, index / rows, value),
-            false => sink.entry(index / columns, index % columns, value),
+        let count = entry_count(shape)?;
+        sink.shape(shape)?;
+        let [a, b, c] = [shape[0], shape[1], *shape.get(2).unwrap_or(&1)];
+        self.read_nonzero(bytes, count, |index, value| match first_is_fastest {
+            true => sink.entry([index % a, index / a % b, index / a / b], value),
+            false => sink.entry([index / c / b, index / c % b, index % c], value),
         })
     }
+}
+
+/// The number of entries of an array, zeros included.
+pub(super) fn entry_count(shape: &[usize]) -> Result<usize, Problem> {
+    let count = (shape.iter()).try_fold(1usize, |count, &length| count.checked_mul(length));
+    count.ok_or(Problem::TooManyEntries)
 }
 
 fn half_precision(bits: u16) -> f64 {
@@ -107,12 +115,12 @@ fn half_precision(bits: u16) -> f64 {
     }
 }
 
-/// The rows and columns of an array of the given shape.
-pub(super) fn matrix_shape(shape: &[u64]) -> Result<[usize; 2], Problem> {
-    let length = |length| usize::try_from(length).map_err(|_| Problem::TooManyEntries);
-    match *shape {
-        [0, _] | [_, 0] => Err(Problem::Empty),
-        [rows, columns] => Ok([length(rows)?, length(columns)?]),
+/// The shape of a matrix, or of a stack of matrices.
+pub(super) fn checked_shape(shape: &[u64]) -> Result<Vec<usize>, Problem> {
+    let length = |&length| usize::try_from(length).map_err(|_| Problem::TooManyEntries);
+    match shape.len() {
+        2 | 3 if shape.contains(&0) => Err(Problem::Empty),
+        2 | 3 => shape.iter().map(length).collect(),
         _ => Err(Problem::NotMatrix(shape.into())),
     }
 }
@@ -141,7 +149,7 @@ impl Sparse {
     /// Hands over the value of an entry below [`Sparse::entry_count`].
     pub fn emit(&self, entry: usize, value: f64, sink: &mut dyn Sink) -> Result<(), Flaw> {
         let column = self.starts.partition_point(|&start| start <= entry) - 1;
-        sink.entry(self.rows[entry], column, value)
+        sink.entry([self.rows[entry], column, 0], value)
     }
 }
 

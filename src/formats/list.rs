@@ -167,6 +167,7 @@ impl List {
         let [inputs, outputs] = self.names.map(Labels::from);
         (
             LabelledNetwork {
+                weights: None,
                 network,
                 inputs,
                 outputs,

@@ -4,7 +4,7 @@
 //! variable would pass for the file's only matrix, and it unpacks a whole workspace into memory.
 //! Here only the chosen variable is unpacked, as a stream.
 
-use super::array::{Element, Kind, Sink, Sparse, Variable, choose, matrix_shape};
+use super::array::{Element, Kind, Sink, Sparse, Variable, checked_shape, choose, entry_count};
 use super::error::{Flaw, Problem};
 use flate2::read::ZlibDecoder;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
@@ -46,15 +46,15 @@ pub(super) fn read(
     let (mut fields, _) =
         Fields::open(&mut file, offsets[choose(&variables, wanted)?], big_endian)?;
     let (variable, flags) = fields.heading()?;
-    let shape = matrix_shape(&variable.shape)?;
+    let shape = checked_shape(&variable.shape)?;
     if flags & 0xff == SPARSE_CLASS {
-        fields.sparse(shape, flags & LOGICAL_FLAG != 0, sink)?;
+        fields.sparse([shape[0], shape[1]], flags & LOGICAL_FLAG != 0, sink)?;
     } else {
         fields.next(|element, length, bytes| {
-            if shape[0].checked_mul(shape[1]) != Some(length / element.size) {
+            if entry_count(&shape)? != length / element.size {
                 return Err(Problem::Damaged("a matrix's size does not fit its shape").into());
             }
-            element.read_dense(bytes, shape, true, sink)
+            element.read_dense(bytes, &shape, true, sink)
         })?;
     }
     // The checksum of compressed data is at its end.
@@ -202,7 +202,7 @@ impl<'a> Fields<'a> {
         logical: bool,
         sink: &mut dyn Sink,
     ) -> Result<(), Flaw> {
-        sink.shape(shape, true)?;
+        sink.shape(&shape)?;
         let rows = self.integers(super::MAX_ENTRIES)?;
         let sparse = Sparse {
             shape,

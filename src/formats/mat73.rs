@@ -1,7 +1,7 @@
 //! MATLAB's .mat files of version 7.3, which are HDF5 with every matrix transposed.
 
 use super::MAX_ENTRIES;
-use super::array::{Sink, Sparse, Variable, choose, matrix_shape};
+use super::array::{Sink, Sparse, Variable, checked_shape, choose, entry_count};
 use super::error::{Flaw, Problem};
 use hdf5_metno::types::{FixedAscii, TypeDescriptor};
 use hdf5_metno::{Dataset, File, Group, H5Type, Location};
@@ -25,11 +25,11 @@ pub(super) fn read(path: &Path, wanted: Option<&str>, sink: &mut dyn Sink) -> Re
         .map(|name| describe(&file, name))
         .collect::<Result<_, _>>()?;
     let variable = &variables[choose(&variables, wanted)?];
-    let shape = matrix_shape(&variable.shape)?;
-    sink.shape(shape, true)?;
+    let shape = checked_shape(&variable.shape)?;
+    sink.shape(&shape)?;
     match file.dataset(&variable.name) {
-        Ok(dataset) => dense(&dataset, shape, sink),
-        Err(_) => sparse(&file.group(&variable.name)?, shape, sink),
+        Ok(dataset) => dense(&dataset, &shape, sink),
+        Err(_) => sparse(&file.group(&variable.name)?, [shape[0], shape[1]], sink),
     }
 }
 
@@ -82,15 +82,23 @@ fn other_contents(variable: &Location) -> Option<&'static str> {
     }
 }
 
-fn dense(dataset: &Dataset, [rows, columns]: [usize; 2], sink: &mut dyn Sink) -> Result<(), Flaw> {
-    if rows.saturating_mul(columns) > MAX_DENSE_ENTRIES {
+fn dense(dataset: &Dataset, shape: &[usize], sink: &mut dyn Sink) -> Result<(), Flaw> {
+    let count = entry_count(shape)?;
+    let (rows, columns, last) = (shape[0], shape[1], shape[shape.len() - 1]);
+    let slice = count / last;
+    if count > MAX_DENSE_ENTRIES || slice > MAX_ENTRIES {
         return Err(Problem::TooManyEntries.into());
     }
-    let step = ((1 << 22) / rows).max(1);
-    for start in (0..columns).step_by(step) {
-        let band = dataset.read_slice_2d::<f64, _>((start..columns.min(start + step), ..))?;
-        for ((column, row), &value) in band.indexed_iter().filter(|(_, value)| **value != 0.0) {
-            sink.entry(row, start + column, value)?;
+    let step = ((1 << 22) / slice).max(1);
+    for start in (0..last).step_by(step) {
+        let range = start..last.min(start + step);
+        let band: ndarray::ArrayD<f64> = match shape.len() {
+            2 => dataset.read_slice((range, ..))?,
+            _ => dataset.read_slice((range, .., ..))?,
+        };
+        for (index, &value) in (start * slice..).zip(&band).filter(|(_, x)| **x != 0.0) {
+            let at = [index % rows, index / rows % columns, index / rows / columns];
+            sink.entry(at, value)?;
         }
     }
     Ok(())

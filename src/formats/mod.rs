@@ -32,7 +32,7 @@ pub use error::ReadError;
 pub use network::read_network;
 pub use recording::{Recording, RecordingError};
 pub use stroop_core::labels::{LabelledNetwork, Labels};
-pub use table::{Table, read_table};
+pub use table::{LabelledArray, Table, read_array, read_table};
 pub use write::{spreadsheet_text, write_dimacs, write_edges, write_labelled, write_matrix};
 
 /// The most inputs, or outputs, that a file may give a network.

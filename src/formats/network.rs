@@ -88,6 +88,7 @@ fn from_grid<'a>(rows: Rows<'a>, grid: &Grid<'a>, hints: &Hints) -> Result<Label
             .expect("its components were counted"),
         inputs,
         outputs,
+        weights: None,
     })
 }
 
@@ -138,14 +139,17 @@ struct Matrix {
 }
 
 impl Sink for Matrix {
-    fn shape(&mut self, [rows, columns]: [usize; 2], _by_column: bool) -> Result<(), Flaw> {
+    fn shape(&mut self, shape: &[usize]) -> Result<(), Flaw> {
+        let &[rows, columns] = shape else {
+            return Err(Problem::NotMatrix(shape.iter().map(|&n| n as u64).collect()).into());
+        };
         (self.height, self.columns) = (rows, columns);
         (rows.max(columns) <= MAX_COMPONENTS)
             .then_some(())
             .ok_or(Problem::TooManyComponents.into())
     }
 
-    fn entry(&mut self, row: usize, column: usize, value: f64) -> Result<(), Flaw> {
+    fn entry(&mut self, [row, column, _]: [usize; 3], value: f64) -> Result<(), Flaw> {
         if value != 1.0 {
             let advice = Advice {
                 edges: self.columns == 2,

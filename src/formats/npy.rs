@@ -1,6 +1,6 @@
 //! NumPy's .npy files.
 
-use super::array::{Element, Kind, Sink, matrix_shape};
+use super::array::{Element, Kind, Sink, checked_shape};
 use super::error::{Flaw, Problem};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use std::io::Read;
@@ -24,7 +24,7 @@ pub(super) fn read(bytes: &mut dyn Read, sink: &mut dyn Sink) -> Result<(), Flaw
     };
     element.read_dense(
         bytes,
-        matrix_shape(header.shape())?,
+        &checked_shape(header.shape())?,
         header.order() == Order::Fortran,
         sink,
     )

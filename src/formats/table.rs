@@ -1,11 +1,11 @@
 //! Tables of real numbers, such as activity patterns.
 
-use super::array::Sink;
+use super::array::{Sink, entry_count};
 use super::error::{Flaw, Problem, ReadError, excerpt};
 use super::grid::Grid;
 use super::source::{self, ArrayFile, Source};
 use super::{Hints, Labels, MAX_ENTRIES, cell, dialect};
-use ndarray::{Array2, ShapeBuilder};
+use ndarray::{Array2, ArrayD};
 use std::path::Path;
 
 /// A matrix of numbers with optional labels.
@@ -37,11 +37,45 @@ pub fn read_table(path: &Path) -> Result<Table, ReadError> {
     })
 }
 
+/// An array of two or three dimensions. Only text and spreadsheets have labels.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LabelledArray {
+    /// The numbers, with the axes that NumPy or MATLAB shows. An empty cell or `NA` is NaN.
+    pub values: ArrayD<f64>,
+    /// Whether the file is MATLAB's, where a stack of matrices usually runs along the last axis.
+    pub from_matlab: bool,
+    /// The names of the rows.
+    pub row_labels: Labels,
+    /// The names of the columns.
+    pub column_labels: Labels,
+}
+
+/// Reads a matrix or a three-dimensional array (`FILE:variable` where the file holds several).
+pub fn read_array(path: &Path) -> Result<LabelledArray, ReadError> {
+    source::read(path, |source| match source {
+        Source::Text(text) => parse(text).map(|table| LabelledArray {
+            values: table.values.into_dyn(),
+            from_matlab: false,
+            row_labels: table.row_labels,
+            column_labels: table.column_labels,
+        }),
+        Source::Array(file) => {
+            let mut array = LabelledArray {
+                from_matlab: !matches!(file, ArrayFile::Npy(_)),
+                ..LabelledArray::default()
+            };
+            file.read(&mut array.values)?;
+            Ok(array)
+        }
+    })
+}
+
 /// Every number of a binary file's matrix.
 pub(super) fn read_values(file: ArrayFile) -> Result<Array2<f64>, Flaw> {
-    let mut entries = Entries::default();
-    file.read(&mut entries)?;
-    Ok(entries.into_values())
+    let mut values = ArrayD::default(vec![0]);
+    file.read(&mut values)?;
+    let shape = values.shape().iter().map(|&length| length as u64).collect();
+    Ok((values.into_dimensionality()).map_err(|_| Problem::NotMatrix(shape))?)
 }
 
 pub(super) fn parse(text: &str) -> Result<Table, Flaw> {
@@ -91,47 +125,19 @@ pub(super) fn parse(text: &str) -> Result<Table, Flaw> {
     })
 }
 
-/// Gathers an array in the file's order, so that memory follows what it holds and not what it claims.
-#[derive(Default)]
-struct Entries {
-    shape: [usize; 2],
-    by_column: bool,
-    values: Vec<f64>,
-}
-
-impl Entries {
-    fn into_values(mut self) -> Array2<f64> {
-        self.values.resize(self.shape[0] * self.shape[1], 0.0);
-        let values = Array2::from_shape_vec(self.shape.set_f(self.by_column), self.values);
-        let values = values.expect("the length fits the shape");
-        if self.by_column {
-            values.as_standard_layout().into_owned()
-        } else {
-            values
-        }
-    }
-}
-
-impl Sink for Entries {
-    fn shape(&mut self, shape: [usize; 2], by_column: bool) -> Result<(), Flaw> {
-        (self.shape, self.by_column) = (shape, by_column);
-        if shape[0].saturating_mul(shape[1]) > MAX_ENTRIES {
+impl Sink for ArrayD<f64> {
+    fn shape(&mut self, shape: &[usize]) -> Result<(), Flaw> {
+        if entry_count(shape)? > MAX_ENTRIES {
             return Err(Problem::TooManyEntries.into());
         }
+        // The system lends zeroed pages only as they are written, so a false shape costs nothing.
+        *self = ArrayD::zeros(shape);
         Ok(())
     }
 
-    fn entry(&mut self, row: usize, column: usize, value: f64) -> Result<(), Flaw> {
-        let [rows, columns] = self.shape;
-        let index = if self.by_column {
-            column * rows + row
-        } else {
-            row * columns + column
-        };
-        if index >= self.values.len() {
-            self.values.resize(index + 1, 0.0);
-        }
-        self.values[index] = value;
+    fn entry(&mut self, at: [usize; 3], value: f64) -> Result<(), Flaw> {
+        let at = &at[..self.ndim()];
+        self[at] = value;
         Ok(())
     }
 }

@@ -39,12 +39,12 @@ fn hints() -> impl Strategy<Value = Hints> {
 struct Bounded([usize; 2]);
 
 impl Sink for Bounded {
-    fn shape(&mut self, shape: [usize; 2], _by_column: bool) -> Result<(), Flaw> {
-        self.0 = shape;
+    fn shape(&mut self, shape: &[usize]) -> Result<(), Flaw> {
+        self.0 = [shape[0], shape[1]];
         Ok(())
     }
 
-    fn entry(&mut self, row: usize, column: usize, _value: f64) -> Result<(), Flaw> {
+    fn entry(&mut self, [row, column, _]: [usize; 3], _value: f64) -> Result<(), Flaw> {
         assert!(row < self.0[0] && column < self.0[1]);
         Ok(())
     }

@@ -106,6 +106,7 @@ fn labelled(matrix: &Matrix, [mut inputs, mut outputs]: [Vec<String>; 2]) -> Lab
     inputs.truncate(matrix.len());
     outputs.truncate(matrix[0].len());
     LabelledNetwork {
+        weights: None,
         network: network_of(matrix),
         inputs: inputs.into(),
         outputs: outputs.into(),
