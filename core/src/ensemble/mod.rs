@@ -1,11 +1,13 @@
 //! Samplers of random networks, and the first-moment prediction.
 
+mod bound;
 mod independent;
 mod prediction;
 mod regular;
 mod size;
 mod structured;
 
+pub use bound::ensemble_upper;
 pub use prediction::predicted;
 pub use size::{MAX_N, MAX_TASKS, SizeError, check_size, memory_bytes};
 pub use structured::ring_solution;
