@@ -9,6 +9,7 @@ extern crate self as stroop_kernels;
 #[path = "../tests/oracle/mod.rs"]
 mod oracle;
 
+pub mod chance;
 pub mod count;
 pub mod driver;
 pub mod fractional;

@@ -116,11 +116,11 @@ impl Conflict {
 /// Every interfering pair among distinct `tasks`. They can run together if there is none.
 ///
 /// ```
-/// use stroop_core::formats::{Hints, read_network};
+/// use stroop_core::kernels::Network;
 /// use stroop_core::profile::{conflicts, find_task};
 ///
-/// let stroop = read_network("docs/examples/stroop.csv".as_ref(), &Hints::default())?;
-/// let tasks = [find_task(&stroop, "color:keypress")?, find_task(&stroop, "word:speech")?];
+/// let stroop = Network::from_rows(2, [vec![0, 1], vec![0]])?.into();
+/// let tasks = [find_task(&stroop, "0:1")?, find_task(&stroop, "1:0")?];
 /// assert_eq!(conflicts(&stroop.network, &tasks).next().unwrap().kind(), "indirect");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -1,6 +1,7 @@
 //! The multitasking profile of a network: which tasks can be done together, and in how many ways.
 
 mod check;
+mod effective;
 
 use crate::fault::{Fault, Faulty};
 use ndarray::Array2;
@@ -8,6 +9,7 @@ use stroop_kernels::Graph;
 use stroop_kernels::count::{Counts, Pairs};
 
 pub use check::{Conflict, UnknownTask, conflicts, find_task};
+pub use effective::{EffectiveCapacity, effective_capacity};
 pub use stroop_kernels::count::{BigUint, DEFAULT_STATES, MAX_VERTICES as MAX_TASKS, TooLarge};
 
 impl Faulty for TooLarge {

@@ -1,0 +1,144 @@
+//! Estimates p_γ by growing random independent sets (Knuth 1975; Rosenbluth and Rosenbluth 1955).
+//!
+//! Of M tasks, a set of k has some number a that can join it, so a random next task would with
+//! chance a/(M−k). The set takes one of the a and is weighted by that chance. Its weight at size γ
+//! has mean p_γ, however small that is. A group of sets grows in step, and when their weights have
+//! drifted apart, copies of heavy sets replace light ones, which keeps the mean (sequential Monte
+//! Carlo). Groups are independent, so their spread gives the standard error.
+
+use super::open::Open;
+use super::{Chance, Sets};
+use crate::Monitor;
+use crate::random::Stream;
+use rayon::prelude::*;
+
+/// Weights are scaled up by 2 to this power whenever they have fallen that far.
+const HALVINGS: i32 = 256;
+const SMALL: f64 = f64::from_bits((1023 - HALVINGS as u64) << 52);
+
+/// The operations that are worth handing to another thread.
+const LEAST_SHARED: f64 = 1e5;
+
+/// How many sets to grow, and how far.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    /// The largest size to estimate.
+    pub size: usize,
+    /// The number of independent groups, at least 2.
+    pub groups: usize,
+    /// The sets in each group, at least 1.
+    pub sets: usize,
+    /// Different seeds give independent estimates.
+    pub seed: u64,
+}
+
+impl Sets<'_> {
+    /// Unbiased estimates of p_1, p_2 and so on, on the current rayon pool. They end before
+    /// `sampling.size` if no set grew that far. Gives `None` if cancelled.
+    pub fn estimate(&self, sampling: Sampling, monitor: &Monitor) -> Option<Vec<Chance>> {
+        let Sampling { size, sets, .. } = sampling;
+        let group = |group: usize| {
+            let (digest, seed) = (self.digest, sampling.seed);
+            let stream =
+                &mut Stream::keyed(&[digest, seed, size as u64, sets as u64, group as u64]);
+            self.simd.vectorise(
+                #[inline(always)]
+                || match self.words {
+                    [1, 1] => grow(Open::<true>(self), sampling, stream, monitor),
+                    _ => grow(Open::<false>(self), sampling, stream, monitor),
+                },
+            )
+        };
+        let least_groups = (LEAST_SHARED / (sets as f64 * self.cost_to_grow(size))) as usize + 1;
+        let groups = (0..sampling.groups).into_par_iter();
+        let groups: Option<Vec<_>> = groups.with_min_len(least_groups).map(group).collect();
+        let groups = groups?;
+        let reached = groups.iter().map(Vec::len).max().unwrap_or(0);
+        Some((0..reached).map(|place| mean(&groups, place)).collect())
+    }
+}
+
+/// A group's estimate, and the number of times that it was divided by `SMALL`.
+type Weight = (f64, i32);
+
+#[inline(always)]
+fn grow<const NARROW: bool>(
+    open: Open<NARROW>,
+    Sampling { size, sets, .. }: Sampling,
+    stream: &mut Stream,
+    monitor: &Monitor,
+) -> Option<Vec<Weight>> {
+    let (stride, tasks) = (open.stride(), open.0.tasks.len());
+    let mut group = open.0.all_open.repeat(sets);
+    // Relative weights, with a mean of 1.
+    let mut weights = vec![1.0; sets];
+    let mut estimates = Vec::with_capacity(size.min(tasks));
+    let (mut estimate, mut scalings) = (1.0, 0);
+    for grown in 0..size.min(tasks) {
+        let (mut sum, mut squares) = (0.0, 0.0);
+        for (set, weight) in group.chunks_exact_mut(stride).zip(&mut weights) {
+            if monitor.is_cancelled() {
+                return None;
+            }
+            if grown > 0 && open.choices(set) > 0 {
+                open.add(set, open.choose(set, stream));
+            }
+            *weight *= open.choices(set) as f64;
+            sum += *weight;
+            squares += *weight * *weight;
+        }
+        if sum == 0.0 {
+            break;
+        }
+        let mean = sum / sets as f64;
+        estimate *= mean / (tasks - grown) as f64;
+        if estimate < SMALL {
+            (estimate, scalings) = (estimate / SMALL, scalings + 1);
+        }
+        estimates.push((estimate, scalings));
+        weights.iter_mut().for_each(|weight| *weight /= mean);
+        let effective_sets = sum * sum / squares;
+        if effective_sets < 0.7 * sets as f64 {
+            resample(&mut group, &mut weights, stream);
+        }
+    }
+    Some(estimates)
+}
+
+/// Leaves each set as many copies, on average, as its weight (systematic resampling).
+fn resample(group: &mut [u64], weights: &mut [f64], stream: &mut Stream) {
+    let stride = group.len() / weights.len();
+    let (mut copied, mut dropped) = (Vec::new(), Vec::new());
+    let mut total = stream.unit();
+    for (set, weight) in weights.iter_mut().enumerate() {
+        let before = total as usize;
+        total += std::mem::replace(weight, 1.0);
+        match total as usize - before {
+            0 => dropped.push(set),
+            copies => copied.extend(std::iter::repeat_n(set, copies - 1)),
+        }
+    }
+    for (from, to) in copied.into_iter().zip(dropped) {
+        group.copy_within(from * stride..(from + 1) * stride, to * stride);
+    }
+}
+
+/// The mean over groups of the estimate at `place`. A group that did not get there counts as 0.
+fn mean(groups: &[Vec<Weight>], place: usize) -> Chance {
+    let reached = groups.iter().filter_map(|group| group.get(place));
+    let scalings = reached.map(|weight| weight.1).min().unwrap_or(0);
+    let values = groups.iter().map(|group| match group.get(place) {
+        Some(&(value, own)) if own == scalings => value,
+        Some(&(value, own)) if own == scalings + 1 => value * SMALL,
+        _ => 0.0,
+    });
+    let count = groups.len() as f64;
+    let scaled = values.clone().sum::<f64>() / count;
+    let deviations = values.map(|value| value / scaled - 1.0);
+    let squares: f64 = deviations.map(|deviation| deviation * deviation).sum();
+    Chance {
+        scaled,
+        halvings: HALVINGS * scalings,
+        relative_sem: Some((squares / (count * (count - 1.0))).sqrt()),
+    }
+}

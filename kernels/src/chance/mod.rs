@@ -1,0 +1,119 @@
+//! The chance p_γ that γ tasks drawn at random are independent, without the interference graph.
+//!
+//! An independent set leaves *open* the inputs that feed none of its outputs, and the outputs that
+//! none of its inputs feed. The tasks that can join it are those between open components. Small
+//! sets are counted by listing them, and larger ones are estimated by growing random sets.
+
+mod enumerate;
+mod grow;
+mod open;
+
+pub use grow::Sampling;
+
+use crate::simd::Level;
+use crate::{Network, Task};
+
+/// A probability that may lie far below the range of `f64`: `scaled` / 2^`halvings`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chance {
+    /// The probability times 2^`halvings`.
+    pub scaled: f64,
+    /// The power of two by which `scaled` is too large.
+    pub halvings: i32,
+    /// The standard error as a share of the probability, or `None` if it was counted exactly.
+    pub relative_sem: Option<f64>,
+}
+
+/// A network, prepared for counting and growing its independent sets.
+///
+/// ```
+/// use stroop_kernels::{Monitor, Network, chance::Sets, simd::Level};
+///
+/// let network = Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]).unwrap();
+/// assert_eq!(Sets::of(&network, Level::Avx512).count(2, &Monitor::default()), Some(3));
+/// ```
+pub struct Sets<'a> {
+    network: &'a Network,
+    simd: Level,
+    tasks: Vec<Task>,
+    /// The words of a set of inputs, and of a set of outputs.
+    words: [usize; 2],
+    /// Each component's neighbours as bits, where these take no more room than the lists.
+    bit_rows: Option<[Vec<u64>; 2]>,
+    /// What the empty set leaves open.
+    all_open: Vec<u64>,
+    /// About how many operations it takes to add one task to a set.
+    step_cost: f64,
+    /// Keys the random streams, so that different networks have independent errors.
+    digest: u64,
+}
+
+impl<'a> Sets<'a> {
+    /// Takes time and memory in proportion to the network.
+    pub fn of(network: &'a Network, simd: Level) -> Sets<'a> {
+        let sides = network.sides();
+        let words = [0, 1].map(|side| sides[side].len().div_ceil(64));
+        let mut tasks = Vec::with_capacity(network.task_count());
+        network.tasks().for_each(|task| tasks.push(task));
+        let bit_words = sides[0].len() * words[1] + sides[1].len() * words[0];
+        let bit_rows = (words == [1, 1] || bit_words <= tasks.len()).then(|| {
+            [0, 1].map(|side| {
+                let width = words[1 - side];
+                let mut rows = vec![0; sides[side].len() * width];
+                for (component, row) in sides[side].rows().enumerate() {
+                    for &partner in row {
+                        rows[component * width + partner as usize / 64] |= 1 << (partner % 64);
+                    }
+                }
+                rows
+            })
+        });
+        let mut all_open = vec![0; words[0] + words[1] + 1];
+        let (mut operations, mut digest) = (0.0, 0u64);
+        for &Task { input, output } in &tasks {
+            all_open[input as usize / 64] |= 1 << (input % 64);
+            all_open[words[0] + output as usize / 64] |= 1 << (output % 64);
+            let outputs = sides[0].neighbours(input as usize).len();
+            let inputs = sides[1].neighbours(output as usize).len();
+            operations += match bit_rows {
+                Some(_) => (outputs * words[0] + inputs * words[1]) as f64,
+                None => 2.0 * (outputs * inputs) as f64,
+            };
+            let word = u64::from(input) << 32 | u64::from(output);
+            digest = (digest.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+        all_open[words[0] + words[1]] = tasks.len() as u64;
+        Sets {
+            step_cost: 16.0 + operations / tasks.len().max(1) as f64,
+            network,
+            simd,
+            tasks,
+            words,
+            bit_rows,
+            all_open,
+            digest,
+        }
+    }
+
+    /// The number of tasks.
+    pub fn task_count(&self) -> usize {
+        self.tasks.len()
+    }
+
+    /// About how many operations [`Sets::count`] takes, given the number of sets one task smaller.
+    pub fn cost_to_count(&self, smaller_sets: u64) -> f64 {
+        smaller_sets as f64 * (self.step_cost + self.all_open.len() as f64 / 4.0)
+    }
+
+    /// About how many operations it takes to grow one set to `size`.
+    pub fn cost_to_grow(&self, size: usize) -> f64 {
+        // However large the set grows, it closes each component once.
+        let most = 4.0 * self.tasks.len() as f64 + 16.0 * size as f64;
+        most.min(size as f64 * self.step_cost) + self.all_open.len() as f64 / 4.0
+    }
+
+    /// The memory of one growing set.
+    pub fn bytes_per_set(&self) -> usize {
+        8 * self.all_open.len()
+    }
+}

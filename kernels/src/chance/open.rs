@@ -1,0 +1,139 @@
+//! What an independent set leaves open, and how one more task changes that.
+//!
+//! It is stored as words: the open inputs, the open outputs, and the number of tasks between them.
+
+use super::Sets;
+use crate::Task;
+use crate::random::Stream;
+
+/// Reads and changes what sets leave open. With `NARROW`, each side is known to fit one word.
+#[derive(Clone, Copy)]
+pub(super) struct Open<'a, const NARROW: bool>(pub &'a Sets<'a>);
+
+#[inline(always)]
+fn holds(bits: &[u64], member: u32) -> bool {
+    bits[member as usize / 64] >> (member % 64) & 1 == 1
+}
+
+impl<const NARROW: bool> Open<'_, NARROW> {
+    #[inline(always)]
+    fn words(self, side: usize) -> usize {
+        if NARROW { 1 } else { self.0.words[side] }
+    }
+
+    /// The words that one set takes.
+    #[inline(always)]
+    pub fn stride(self) -> usize {
+        self.words(0) + self.words(1) + 1
+    }
+
+    /// The number of tasks that can join the set.
+    #[inline(always)]
+    pub fn choices(self, open: &[u64]) -> u64 {
+        open[self.stride() - 1]
+    }
+
+    #[inline(always)]
+    fn side(self, open: &[u64], side: usize) -> &[u64] {
+        &open[side * self.words(0)..][..self.words(side)]
+    }
+
+    #[inline(always)]
+    pub fn is_open(self, open: &[u64], side: usize, component: u32) -> bool {
+        holds(self.side(open, side), component)
+    }
+
+    /// The first open input, of which there is one, given that none comes before `from`.
+    #[inline(always)]
+    pub fn first_input(self, open: &[u64], from: u32) -> u32 {
+        let mut word = from / 64;
+        while open[word as usize] == 0 {
+            word += 1;
+        }
+        64 * word + open[word as usize].trailing_zeros()
+    }
+
+    /// The number of a component's neighbours that are open.
+    #[inline(always)]
+    fn open_neighbours(self, open: &[u64], side: usize, component: u32) -> u64 {
+        let (others, mut count) = (self.side(open, 1 - side), 0);
+        if let Some(rows) = &self.0.bit_rows {
+            let row = &rows[side][component as usize * others.len()..][..others.len()];
+            for (row, others) in row.iter().zip(others) {
+                count += u64::from((row & others).count_ones());
+            }
+        } else if !NARROW {
+            for &neighbour in self.0.network.sides()[side].neighbours(component as usize) {
+                count += u64::from(holds(others, neighbour));
+            }
+        }
+        count
+    }
+
+    /// Closes a component that is open.
+    #[inline(always)]
+    pub fn close(self, open: &mut [u64], side: usize, component: u32) {
+        open[side * self.words(0) + component as usize / 64] &= !(1 << (component % 64));
+        open[self.stride() - 1] -= self.open_neighbours(open, side, component);
+    }
+
+    #[inline(always)]
+    fn close_neighbours(self, open: &mut [u64], side: usize, component: u32) {
+        let other = 1 - side;
+        if let Some(rows) = &self.0.bit_rows {
+            let width = self.words(other);
+            for word in 0..width {
+                let row = rows[side][component as usize * width + word];
+                let mut closing = row & self.side(open, other)[word];
+                while closing != 0 {
+                    self.close(open, other, 64 * word as u32 + closing.trailing_zeros());
+                    closing &= closing - 1;
+                }
+            }
+        } else if !NARROW {
+            for &neighbour in self.0.network.sides()[side].neighbours(component as usize) {
+                if self.is_open(open, other, neighbour) {
+                    self.close(open, other, neighbour);
+                }
+            }
+        }
+    }
+
+    /// Adds a task whose ends are open.
+    #[inline(always)]
+    pub fn add(self, open: &mut [u64], task: Task) {
+        self.close_neighbours(open, 0, task.input);
+        self.close_neighbours(open, 1, task.output);
+    }
+
+    /// A uniformly random one of the tasks that can join the set, of which there is at least one.
+    #[inline(always)]
+    pub fn choose(self, open: &[u64], stream: &mut Stream) -> Task {
+        let (tasks, choices) = (&self.0.tasks, self.choices(open) as usize);
+        // Trial and error takes tasks/choices draws, and a scan about one step for each word of inputs.
+        if tasks.len() <= choices * 8 * self.words(0) {
+            loop {
+                let task = tasks[stream.below(tasks.len())];
+                if self.is_open(open, 0, task.input) & self.is_open(open, 1, task.output) {
+                    return task;
+                }
+            }
+        }
+        let mut skipped = stream.below(choices) as u64;
+        for (word, &(mut inputs)) in self.side(open, 0).iter().enumerate() {
+            while inputs != 0 {
+                let input = 64 * word as u32 + inputs.trailing_zeros();
+                let here = self.open_neighbours(open, 0, input);
+                if skipped < here {
+                    let row = self.0.network.inputs().neighbours(input as usize);
+                    let mut outputs = row.iter().filter(|&&output| self.is_open(open, 1, output));
+                    let &output = outputs.nth(skipped as usize).expect("they were counted");
+                    return Task { input, output };
+                }
+                skipped -= here;
+                inputs &= inputs - 1;
+            }
+        }
+        unreachable!("the choices are the tasks between open components")
+    }
+}
