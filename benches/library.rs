@@ -9,7 +9,7 @@ use stroop::kernels::{self, Monitor, Network, Settings, interference_graph, loca
 const SEED: u64 = 2027;
 
 fn draw(n: usize, p: usize) -> Network {
-    ensemble::sample(Ensemble::Regular, n, p, SEED, 0)
+    ensemble::sample(Ensemble::Regular, n, p, SEED, 0).unwrap()
 }
 
 /// Prints the mean time of `call` on a network of each N and P.

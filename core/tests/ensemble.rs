@@ -3,9 +3,17 @@
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 use std::collections::BTreeMap;
 use stroop_core::ensemble::{
-    Ensemble, SAMPLER_VERSION, SizeError, check_size, predicted, ring_solution, sample,
+    Ensemble, SAMPLER_VERSION, SizeError, check_size, predicted, ring_solution,
 };
 use stroop_core::kernels::{Monitor, Network, Settings, solve};
+
+fn sample(ensemble: Ensemble, n: usize, p: usize, seed: u64, index: u64) -> Network {
+    stroop_core::ensemble::sample(ensemble, n, p, seed, index).unwrap()
+}
+
+fn power_law(exponent: f64) -> Ensemble {
+    format!("power-law:{exponent}").parse().unwrap()
+}
 
 /// The rows of a reference table.
 fn reference<Row: serde::de::DeserializeOwned>(name: &str) -> Vec<Row> {
@@ -60,14 +68,14 @@ fn ring_and_hub_match_the_authors_code() {
     for (n, p, ring, hub) in reference::<(usize, usize, usize, usize)>("figure3_authors.csv") {
         assert_eq!(capacity(Ensemble::Ring, n, p, 0), ring, "({n}, {p})");
         assert_eq!(capacity(Ensemble::Hub, n, p, 0), hub, "({n}, {p})");
-        assert_eq!(ring_solution(n, p).upper, ring);
+        assert_eq!(ring_solution(n, p).unwrap().upper, ring);
     }
 }
 
 #[test]
 fn the_rings_theorem_has_a_witness_everywhere() {
     for (n, p) in cells().chain([(10_000, 3), (10_000, 100), (999_983, 2)]) {
-        let solution = ring_solution(n, p);
+        let solution = ring_solution(n, p).unwrap();
         assert!(solution.is_exact() && solution.witness.is_sorted());
     }
 }
@@ -144,16 +152,67 @@ fn independent_ensembles_give_every_task_its_chance() {
 /// `SAMPLER_VERSION` along with the digest.
 #[test]
 fn the_streams_are_those_of_this_sampler_version() {
-    let mut digest = 0xcbf2_9ce4_8422_2325_u64;
-    for ensemble in Ensemble::ALL {
-        for (n, p) in cells().chain([(1000, 3), (1000, 15), (1000, 16), (1000, 990)]) {
-            for task in sample(ensemble, n, p, 7, 2).tasks() {
-                let word = u64::from(task.input) << 32 | u64::from(task.output);
-                digest = (digest ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(5);
+    let digest = |ensembles: &[Ensemble]| {
+        let mut digest = 0xcbf2_9ce4_8422_2325_u64;
+        for &ensemble in ensembles {
+            for (n, p) in cells().chain([(1000, 3), (1000, 15), (1000, 16), (1000, 990)]) {
+                for task in sample(ensemble, n, p, 7, 2).tasks() {
+                    let word = u64::from(task.input) << 32 | u64::from(task.output);
+                    digest = (digest ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(5);
+                }
             }
         }
+        digest
+    };
+    let digests = (digest(&Ensemble::ALL), digest(&[power_law(2.5)]));
+    assert_eq!(
+        (SAMPLER_VERSION, digests),
+        (1, (8624573631028577826, 8649083556686968538))
+    );
+}
+
+#[test]
+fn each_task_of_a_power_law_has_its_chance_and_the_mean_degree_is_p() {
+    const SAMPLES: u64 = 4000;
+    for (exponent, n, p) in [
+        (2.5, 12, 1),
+        (2.5, 12, 8),
+        (1.1, 9, 4),
+        (1.7, 10, 9),
+        (50.0, 6, 2),
+    ] {
+        let chances = |scale: f64| {
+            let product = move |task: usize| ((task / n + 1) * (task % n + 1)) as f64;
+            (0..n * n)
+                .map(move |task| (scale * product(task).powf(1.0 / (1.0 - exponent))).min(1.0))
+        };
+        let (mut low, mut high) = (1e-9f64, 1e90);
+        for _ in 0..100 {
+            let middle = (low * high).sqrt();
+            let too_few = chances(middle).sum::<f64>() < (n * p) as f64;
+            *(if too_few { &mut low } else { &mut high }) = middle;
+        }
+        let mut seen = vec![0.0; n * n];
+        for index in 0..SAMPLES {
+            for task in sample(power_law(exponent), n, p, 1, index).tasks() {
+                seen[task.input as usize * n + task.output as usize] += 1.0;
+            }
+        }
+        for (seen, chance) in seen.into_iter().zip(chances(low)) {
+            let expected = chance * SAMPLES as f64;
+            let allowed = 4.5 * (expected * (1.0 - chance)).sqrt() + 0.5;
+            assert!((seen - expected).abs() < allowed, "{exponent} ({n}, {p})");
+        }
     }
-    assert_eq!((SAMPLER_VERSION, digest), (1, 8624573631028577826));
+    for (exponent, n, p) in [
+        (1.1, 50_000, 3),
+        (2.1, 50_000, 3),
+        (1.1, 300, 299),
+        (3.0, 9, 9),
+    ] {
+        let tasks = sample(power_law(exponent), n, p, 1, 0).task_count();
+        assert!((tasks.abs_diff(n * p) as f64) < 4.0 * ((n * p.min(n - p)) as f64).sqrt() + 0.5);
+    }
 }
 
 #[test]
@@ -220,17 +279,29 @@ fn sizes_past_the_limit_are_refused() {
         assert_eq!(check_size(n, p), Err(SizeError::Overlap { n, p }));
     }
     for (n, p) in [(1_000_001, 1), (10_001, 10_000), (usize::MAX, usize::MAX)] {
-        assert_eq!(check_size(n, p), Err(SizeError::TooLarge { n, p }));
+        let refused = stroop_core::ensemble::sample(Ensemble::Regular, n, p, 0, 0);
+        assert_eq!(refused, Err(SizeError::TooLarge { n, p }));
     }
 }
 
 #[test]
 fn names_read_back_in_any_letter_case() {
-    for ensemble in Ensemble::ALL {
-        assert_eq!(ensemble.name().to_uppercase().parse(), Ok(ensemble));
+    for ensemble in Ensemble::ALL
+        .into_iter()
+        .chain([1.1, 2.5, 3.0, 7.0 / 3.0].map(power_law))
+    {
+        assert_eq!(ensemble.to_string().to_uppercase().parse(), Ok(ensemble));
         let json = serde_json::to_string(&ensemble).unwrap();
         assert_eq!(json, format!("\"{ensemble}\""));
         assert_eq!(serde_json::from_str::<Ensemble>(&json).unwrap(), ensemble);
+    }
+    assert_eq!(" Power_Law: 2.50".parse(), Ok(power_law(2.5)));
+    assert!(power_law(2.5) < power_law(10.0));
+    for exponent in ["", ":", ":1", ":-2", ":nan", ":inf", ":two", "2.5"] {
+        let error = format!("power-law{exponent}")
+            .parse::<Ensemble>()
+            .unwrap_err();
+        assert!(error.to_string().contains("needs an exponent"));
     }
     let message = "rign".parse::<Ensemble>().unwrap_err().to_string();
     assert!(message.contains("`rign`") && message.contains("`ring`"));

@@ -19,7 +19,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The family of networks: regular, ring, hub, out-regular or bernoulli
+    /// The family of networks: regular, ring, hub, out-regular, bernoulli or power-law:EXPONENT
     #[arg(long, value_name = "E", default_value_t)]
     ensemble: Ensemble,
     /// The number of inputs, and of outputs
@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         Format::Dimacs if n * p > Graph::MAX_VERTICES => return Err(GraphTooLarge(n * p).into()),
         _ => {}
     }
-    let network = ensemble::sample(args.ensemble, n, p, args.seed, args.sample);
+    let network = ensemble::sample(args.ensemble, n, p, args.seed, args.sample)?;
     let out = &mut BufWriter::with_capacity(1 << 16, stdout().lock());
     match format {
         Format::Matrix => formats::write_matrix(out, &network)?,

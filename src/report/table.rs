@@ -152,7 +152,7 @@ impl Table {
     pub fn extent(&self) -> String {
         let names: Vec<_> = self
             .by_ensemble()
-            .map(|rows| rows[0].cell.ensemble.name())
+            .map(|rows| rows[0].cell.ensemble.to_string())
             .collect();
         let range = |value: fn(&Row) -> u32| {
             let values = self.rows.iter().map(value);

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 #[derive(Serialize)]
 struct CellLine {
-    ensemble: &'static str,
+    ensemble: String,
     n: u32,
     p: u32,
     density: Option<f64>,
@@ -33,7 +33,7 @@ impl CellLine {
         let known = |value: f64| value.is_finite().then_some(value);
         let miss = |density: &f64| (density * f64::from(cell.n) - f64::from(cell.p)).abs();
         CellLine {
-            ensemble: cell.ensemble.name(),
+            ensemble: cell.ensemble.to_string(),
             n: cell.n,
             p: cell.p,
             density: row
@@ -78,7 +78,7 @@ pub fn write_fits(report: &Report, output: impl Write) -> io::Result<()> {
     csv.write_record(HEADER.split(',')).map_err(cause)?;
     for finding in &report.findings {
         let curve = (
-            finding.ensemble.name(),
+            finding.ensemble.to_string(),
             finding.fixed.symbol(),
             finding.fixed.value().to_string(),
         );

@@ -165,7 +165,7 @@ impl<'a> Table<'a> {
     }
 
     fn cells(&self, rows: &Range<usize>) -> hdf::Result<Vec<Cell>> {
-        let places: Vec<i8> = self.column("ensemble", rows)?;
+        let places: Vec<i32> = self.column("ensemble", rows)?;
         let sizes = self
             .counts("n", rows)?
             .into_iter()

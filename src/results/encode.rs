@@ -129,10 +129,10 @@ fn write_grid(
             predicted: *known.entry(cell).or_insert_with(|| cell.predicted()),
         });
     }
-    let names: Vec<&str> = axes
+    let names: Vec<String> = axes
         .ensembles
         .iter()
-        .map(|ensemble| ensemble.name())
+        .map(|ensemble| ensemble.to_string())
         .collect();
     // Signed and wide, so that a user's N·P or N − P cannot wrap around.
     let wide = |values: &[u32]| {
@@ -206,7 +206,7 @@ impl Table {
     ) -> hdf::Result<()> {
         self.column(
             "ensemble",
-            cells.clone().map(|cell| axes.ensemble_place(cell) as i8),
+            cells.clone().map(|cell| axes.ensemble_place(cell) as i32),
         )?;
         self.column("n", cells.clone().map(|cell| cell.n as i32))?;
         self.column("p", cells.map(|cell| cell.p as i32))

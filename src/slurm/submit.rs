@@ -283,7 +283,8 @@ fn digest(job: &Job) -> u64 {
         SOLVER_VERSION.into(),
     ];
     for (cell, record) in &job.grid.cells {
-        key.extend([cell.ensemble as u32, cell.n, cell.p, record.requested].map(u64::from));
+        key.push(cell.ensemble.key());
+        key.extend([cell.n, cell.p, record.requested].map(u64::from));
     }
     Stream::keyed(&key).bits()
 }

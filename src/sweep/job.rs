@@ -134,11 +134,11 @@ impl Job {
     }
 }
 
-/// Only in `bernoulli` does the number of tasks vary; it never strays by eight standard deviations.
+/// Where the number of tasks varies, it never strays by eight standard deviations.
 fn most_tasks(cell: Cell) -> f64 {
     let mean = f64::from(cell.n) * f64::from(cell.p);
     match cell.ensemble {
-        Ensemble::Bernoulli => mean + 8.0 * mean.sqrt(),
+        Ensemble::Bernoulli | Ensemble::PowerLaw(_) => mean + 8.0 * mean.sqrt(),
         _ => mean,
     }
 }

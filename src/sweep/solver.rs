@@ -24,9 +24,10 @@ impl Solver {
         let start = Instant::now();
         let (n, p) = (cell.n as usize, cell.p as usize);
         let solution = if follows_from_theorem(cell) {
-            ensemble::ring_solution(n, p)
+            ensemble::ring_solution(n, p).expect("a job checks its sizes")
         } else {
-            let network = ensemble::sample(cell.ensemble, n, p, self.seed, index.into());
+            let network = ensemble::sample(cell.ensemble, n, p, self.seed, index.into())
+                .expect("a job checks its sizes");
             kernels::solve(&network, &self.settings, monitor)
         };
         (!solution.cancelled).then(|| Sample {

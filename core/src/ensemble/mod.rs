@@ -2,12 +2,14 @@
 
 mod bound;
 mod independent;
+mod power_law;
 mod prediction;
 mod regular;
 mod size;
 mod structured;
 
 pub use bound::ensemble_upper;
+pub use power_law::Exponent;
 pub use prediction::predicted;
 pub use size::{MAX_N, MAX_TASKS, SizeError, check_size, memory_bytes};
 pub use structured::ring_solution;
@@ -23,27 +25,28 @@ use std::str::FromStr;
 pub const SAMPLER_VERSION: u32 = 1;
 
 /// A family of networks with N inputs, N outputs and overlap P.
-// The discriminants key the random streams, so they never change.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-#[serde(into = "&str", try_from = "String")]
+#[serde(into = "String", try_from = "String")]
 pub enum Ensemble {
     /// Uniform over networks in which every input and output has P tasks
     #[default]
-    Regular = 0,
+    Regular,
     /// Input i feeds outputs i to i+P-1, around a circle
-    Ring = 1,
+    Ring,
     /// Every input feeds the same P-1 outputs and one more: the best case
-    Hub = 2,
+    Hub,
     /// Input i feeds output i and P-1 others, chosen uniformly
-    OutRegular = 3,
+    OutRegular,
     /// Each task is present with probability P/N
-    Bernoulli = 4,
+    Bernoulli,
+    /// Degrees follow a power law with this exponent, and have mean P
+    PowerLaw(Exponent),
 }
 
 impl Ensemble {
-    /// Every ensemble, in order.
+    /// Every ensemble that takes no parameter, in order.
     pub const ALL: [Ensemble; 5] = [
         Ensemble::Regular,
         Ensemble::Ring,
@@ -52,14 +55,15 @@ impl Ensemble {
         Ensemble::Bernoulli,
     ];
 
-    /// Its name in flags, job files and results.
-    pub fn name(self) -> &'static str {
+    /// The number that stands for it in the keys of random streams. It never changes.
+    pub fn key(self) -> u64 {
         match self {
-            Ensemble::Regular => "regular",
-            Ensemble::Ring => "ring",
-            Ensemble::Hub => "hub",
-            Ensemble::OutRegular => "out-regular",
-            Ensemble::Bernoulli => "bernoulli",
+            Ensemble::Regular => 0,
+            Ensemble::Ring => 1,
+            Ensemble::Hub => 2,
+            Ensemble::OutRegular => 3,
+            Ensemble::Bernoulli => 4,
+            Ensemble::PowerLaw(exponent) => exponent.get().to_bits(),
         }
     }
 
@@ -69,31 +73,51 @@ impl Ensemble {
     }
 }
 
+/// Its name in flags, job files and results.
 impl fmt::Display for Ensemble {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
+        match self {
+            Ensemble::Regular => formatter.pad("regular"),
+            Ensemble::Ring => formatter.pad("ring"),
+            Ensemble::Hub => formatter.pad("hub"),
+            Ensemble::OutRegular => formatter.pad("out-regular"),
+            Ensemble::Bernoulli => formatter.pad("bernoulli"),
+            Ensemble::PowerLaw(exponent) => formatter.pad(&format!("power-law:{}", exponent.get())),
+        }
     }
 }
 
-impl From<Ensemble> for &'static str {
-    fn from(ensemble: Ensemble) -> &'static str {
-        ensemble.name()
+impl From<Ensemble> for String {
+    fn from(ensemble: Ensemble) -> String {
+        ensemble.to_string()
     }
 }
 
 /// A word that names no [`Ensemble`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown ensemble `{0}`, expected one of `{names}`", names = Ensemble::ALL.map(Ensemble::name).join("`, `"))]
-pub struct UnknownEnsemble(String);
+pub enum UnknownEnsemble {
+    /// There is no such family.
+    #[error("unknown ensemble `{0}`, expected one of `{names}`, `power-law:EXPONENT`", names = Ensemble::ALL.map(String::from).join("`, `"))]
+    Name(String),
+    /// The exponent of a power law is missing, or out of range.
+    #[error("`{0}` needs an exponent from {min} to {max}, as in `power-law:2.5`", min = Exponent::MIN, max = Exponent::MAX)]
+    Exponent(String),
+}
 
 impl FromStr for Ensemble {
     type Err = UnknownEnsemble;
 
     fn from_str(word: &str) -> Result<Ensemble, UnknownEnsemble> {
         let name = word.trim().to_lowercase().replace('_', "-");
-        let named = |ensemble: &Ensemble| ensemble.name() == name;
+        if let Some(rest) = name.strip_prefix("power-law") {
+            let number = rest.trim_start().strip_prefix(':');
+            let exponent = number.and_then(|number| Exponent::new(number.trim().parse().ok()?));
+            let found = exponent.map(Ensemble::PowerLaw);
+            return found.ok_or_else(|| UnknownEnsemble::Exponent(word.into()));
+        }
+        let named = |ensemble: &Ensemble| ensemble.to_string() == name;
         let found = Ensemble::ALL.into_iter().find(named);
-        found.ok_or_else(|| UnknownEnsemble(word.into()))
+        found.ok_or_else(|| UnknownEnsemble::Name(word.into()))
     }
 }
 
@@ -110,23 +134,28 @@ impl TryFrom<String> for Ensemble {
 /// ```
 /// use stroop_core::ensemble::{Ensemble, sample};
 ///
-/// let network = sample(Ensemble::Regular, 50, 6, 1, 0);
+/// let network = sample(Ensemble::Regular, 50, 6, 1, 0)?;
 /// assert!(network.outputs().rows().all(|inputs| inputs.len() == 6));
-/// assert_eq!(network, sample(Ensemble::Regular, 50, 6, 1, 0));
+/// assert_eq!(network, sample(Ensemble::Regular, 50, 6, 1, 0)?);
+/// # Ok::<(), stroop_core::ensemble::SizeError>(())
 /// ```
-///
-/// # Panics
-/// If [`check_size`] refuses `n` and `p`.
-pub fn sample(ensemble: Ensemble, n: usize, p: usize, seed: u64, sample: u64) -> Network {
-    check_size(n, p).expect("the size was checked");
-    let stream = &mut Stream::keyed(&[seed, ensemble as u64, n as u64, p as u64, sample]);
-    match ensemble {
+pub fn sample(
+    ensemble: Ensemble,
+    n: usize,
+    p: usize,
+    seed: u64,
+    sample: u64,
+) -> Result<Network, SizeError> {
+    check_size(n, p)?;
+    let stream = &mut Stream::keyed(&[seed, ensemble.key(), n as u64, p as u64, sample]);
+    Ok(match ensemble {
         Ensemble::Regular => regular::sample(n, p, stream),
         Ensemble::Ring => structured::ring(n, p),
         Ensemble::Hub => structured::hub(n, p),
         Ensemble::OutRegular => independent::out_regular(n, p, stream),
         Ensemble::Bernoulli => independent::bernoulli(n, p, stream),
-    }
+        Ensemble::PowerLaw(exponent) => power_law::sample(n, p, exponent, stream),
+    })
 }
 
 /// A network of `n` inputs and `n` outputs, from rows that a sampler drew.

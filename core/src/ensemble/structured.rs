@@ -1,6 +1,6 @@
 //! The ensembles with one network to a cell.
 
-use crate::ensemble::square;
+use crate::ensemble::{SizeError, square};
 use crate::kernels::{Network, Solution, Task, witness};
 
 pub fn ring(n: usize, p: usize) -> Network {
@@ -28,13 +28,10 @@ pub fn hub(n: usize, p: usize) -> Network {
 /// cover every task P+1 times, and an independent set has at most one task in each.
 ///
 /// ```
-/// assert_eq!(stroop_core::ensemble::ring_solution(1000, 9).lower(), 200);
+/// assert_eq!(stroop_core::ensemble::ring_solution(1000, 9).unwrap().lower(), 200);
 /// ```
-///
-/// # Panics
-/// If [`check_size`](super::check_size) refuses `n` and `p`.
-pub fn ring_solution(n: usize, p: usize) -> Solution<Task> {
-    let network = super::sample(super::Ensemble::Ring, n, p, 0, 0);
+pub fn ring_solution(n: usize, p: usize) -> Result<Solution<Task>, SizeError> {
+    let network = super::sample(super::Ensemble::Ring, n, p, 0, 0)?;
     let capacity = 2 * n / (p + 1);
     // Evenly spaced inputs, each feeding the output just before the next of them.
     let input = |place: usize| (place as u64 * n as u64 / capacity as u64) as u32;
@@ -44,10 +41,10 @@ pub fn ring_solution(n: usize, p: usize) -> Solution<Task> {
     };
     let tasks: Vec<Task> = (0..capacity).map(task).collect();
     witness::check_tasks(&network, &tasks).expect("evenly spaced tasks are independent");
-    Solution {
+    Ok(Solution {
         witness: tasks,
         upper: capacity,
         nodes: 0,
         cancelled: false,
-    }
+    })
 }

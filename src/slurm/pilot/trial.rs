@@ -84,7 +84,8 @@ fn extrapolated_sample(solver: &Solver, cell: Cell, index: u32) -> Trial {
         ..*settings
     };
     let ((network, easy), fixed_seconds) = timed(|| {
-        let network = ensemble::sample(cell.ensemble, n, p, solver.seed, index.into());
+        let network = ensemble::sample(cell.ensemble, n, p, solver.seed, index.into())
+            .expect("a job checks its sizes");
         let easy = kernels::solve(&network, &least, never).is_exact();
         (network, easy)
     });

@@ -33,7 +33,8 @@ fn each_row_holds_the_capacity_of_the_network_that_its_key_names() {
             cell.p as usize,
             5,
             index.into(),
-        );
+        )
+        .unwrap();
         let capacity = brute_force(&network, &Vec::from_iter(network.tasks()));
         assert_eq!(
             (lower, upper),

@@ -60,7 +60,7 @@ fn extreme_weights_neither_overflow_nor_round_away() {
 
 #[test]
 fn tasks_with_distinct_inputs_cost_extra_exactly_when_they_interfere() {
-    let network = sample(Ensemble::Regular, 12, 3, 1, 0);
+    let network = sample(Ensemble::Regular, 12, 3, 1, 0).unwrap();
     let mut tasks: Vec<Task> = network.tasks().collect();
     let stream = &mut Stream::keyed(&[1]);
     let mut verdicts = [0; 2];

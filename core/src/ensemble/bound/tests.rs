@@ -127,7 +127,7 @@ fn regular_lies_above_the_sample_means_of_figure_3() {
     let mut gaps = vec![];
     for (n, p) in (1..=50).flat_map(|n| (1..=n).map(move |p| (n, p))) {
         let capacity = |index| {
-            let network = sample(Regular, n, p, 1, index);
+            let network = sample(Regular, n, p, 1, index).unwrap();
             solve(&network, &Settings::default(), &Monitor::default()).lower() as f64
         };
         let gap = bound(Regular, n, p) - (0..4).map(capacity).sum::<f64>() / 4.0;

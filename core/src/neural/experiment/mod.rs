@@ -202,7 +202,8 @@ impl Experiment {
     fn outcome(&self, index: u64, simd: Level) -> Outcome {
         let stream =
             |purpose| Stream::keyed(&[self.seed, purpose, self.n as u64, self.p as u64, index]);
-        let network = ensemble::sample(Ensemble::OutRegular, self.n, self.p, self.seed, index);
+        let network = ensemble::sample(Ensemble::OutRegular, self.n, self.p, self.seed, index)
+            .expect("the size was checked");
         let tasks: Vec<Task> = network.tasks().collect();
         let mut learner =
             Learner::train(&network, &self.training, simd, &mut stream(TRAINING_STREAM));

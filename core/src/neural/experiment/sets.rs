@@ -115,7 +115,7 @@ mod tests {
     #[test]
     fn groups_are_equal_distinct_and_of_their_kind() {
         for (n, p, untrained) in [(6, 2, false), (6, 2, true), (14, 3, false), (9, 2, true)] {
-            let network = sample(Ensemble::OutRegular, n, p, 5, 0);
+            let network = sample(Ensemble::OutRegular, n, p, 5, 0).unwrap();
             let graph = interference_graph(&network).unwrap();
             let groups = choose(&network, &graph, untrained, 30, &mut Stream::keyed(&[1]));
             assert!(groups.len() >= 2);
@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn small_networks_have_every_set_listed() {
         // A cycle of 12 edges has 12/(12 − k)·C(12 − k, k) matchings of k edges.
-        let ring = sample(Ensemble::Ring, 6, 2, 0, 0);
+        let ring = sample(Ensemble::Ring, 6, 2, 0, 0).unwrap();
         let counts =
             [2, 3, 4, 5, 6].map(|size| matchings(&ring, size, &mut Stream::keyed(&[])).len());
         assert_eq!(counts, [54, 112, 105, 36, 2]);
