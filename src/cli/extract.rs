@@ -58,6 +58,7 @@ fn parse_correlation(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args) -> Result<(), Failure> {
     let settings = args.solver.settings()?;
     args.plot.as_deref().map(plot::check_target).transpose()?;
+    crate::atomic::check_not_input(&args.plot, [&args.hidden_file, &args.output_file])?;
     let recording = Recording::read(&args.hidden_file, &args.output_file, args.similarity)?;
     let extraction = Extraction::of(&recording.layers, args.threshold);
     let names: Vec<String> = (0..extraction.tasks.len())

@@ -28,6 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     plot::check_target(&args.output)?;
+    crate::atomic::check_not_input([&args.output], [&args.cells.results])?;
     args.kind.figure(&args.cells.read()?).save(&args.output)?;
     tracing::info!("wrote {}", args.output.display());
     Ok(())

@@ -32,7 +32,7 @@ pub struct Args {
 pub struct Cells {
     /// A results file from `stroop sweep`
     #[arg(value_name = "RESULTS.h5")]
-    results: PathBuf,
+    pub results: PathBuf,
     /// Use only these ensembles
     #[arg(long, value_name = "E,..", help_heading = "Selection")]
     ensemble: Option<Ensembles>,

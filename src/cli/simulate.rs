@@ -71,6 +71,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .flatten()
         .try_for_each(|path| plot::check_target(path))?;
 
+    let outputs = figure_paths.iter().flatten().chain([&output]);
+    atomic::check_not_input(outputs, &args.job_file)?;
+
     let simd = simd_cap().map_err(Failure::usage)?;
     let pool = Resources::of_this_process(args.threads).pool()?;
     let results = pool.install(|| experiment.run(simd, progress(experiment.networks)))?;

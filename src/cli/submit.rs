@@ -47,6 +47,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let job = Job::load(Some(&args.file), Default::default())?;
     let mut options = Options::of(&job, &args.file)?.unwrap_or_default();
+    crate::atomic::check_not_input([&job.output], [&args.file])?;
     options.array = args.array.or(options.array);
     let program = std::env::current_exe().map_err(|cause| {
         Failure::new(

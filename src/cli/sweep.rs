@@ -81,6 +81,7 @@ impl JobFlags {
             ..Options::default()
         };
         let mut job = Job::load(self.file.as_deref(), flags)?;
+        crate::atomic::check_not_input([&job.output], &self.file)?;
         job.solver.settings.simd = simd_cap().map_err(Failure::usage)?;
         Ok(job)
     }

@@ -93,6 +93,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 fn read_models(args: &Args) -> Result<Vec<ModelFile>, Failure> {
     if let Some(path) = &args.plot {
         plot::check_target(path)?;
+        crate::atomic::check_not_input([path], &args.files)?;
         if args.files.len() > 1 {
             return Err(Failure::usage("--plot draws one model at a time"));
         }

@@ -108,6 +108,7 @@ fn check_figures(args: &Args, tasks: usize) -> Result<(), Failure> {
     ] {
         let Some(path) = path else { continue };
         plot::check_target(path)?;
+        crate::atomic::check_not_input([path], [&args.file])?;
         if !(1..=limit).contains(&tasks) {
             return Err(args.refuse(format!(
                 "the network has {tasks} tasks, and {flag} takes 1 to {limit}"
