@@ -1,6 +1,8 @@
 //! Undirected graphs with one bitset row per vertex.
 
 use bitvec::prelude::*;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A graph was asked for with more than [`Graph::MAX_VERTICES`] vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -94,5 +96,24 @@ impl Graph {
     #[inline]
     fn words_per_row(&self) -> usize {
         self.vertex_count.div_ceil(64)
+    }
+}
+
+/// A graph is serialised as its number of vertices and the words of its rows.
+impl Serialize for Graph {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.vertex_count, self.bits.as_raw_slice()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Graph {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Graph, D::Error> {
+        let (vertex_count, words) = <(usize, Vec<u64>)>::deserialize(deserializer)?;
+        let mut graph = Graph::new(vertex_count).map_err(D::Error::custom)?;
+        if words.len() != graph.bits.as_raw_slice().len() {
+            return Err(D::Error::custom("a graph's rows do not match its size"));
+        }
+        graph.bits = BitVec::from_vec(words);
+        Ok(graph)
     }
 }

@@ -9,30 +9,35 @@ extern crate self as stroop_kernels;
 #[path = "../tests/oracle/mod.rs"]
 mod oracle;
 
+mod bits;
 pub mod chance;
 pub mod count;
 pub mod driver;
-pub mod fractional;
+mod fractional;
 mod general;
 mod graph;
 mod interference;
 pub mod local;
 mod lopsided;
 pub mod mask;
+mod method;
 mod monitor;
 mod network;
 pub mod random;
 mod settings;
 pub mod simd;
 mod solve;
+mod subgraph;
 mod two_mask;
 pub mod upper;
 pub mod witness;
 
-pub use general::solve_graph;
 pub use graph::{Graph, GraphTooLarge};
 pub use interference::{Interference, interference_graph};
+pub use method::UpperMethod;
 pub use monitor::{Monitor, Progress};
 pub use network::{BadNetwork, Network, Side, Task};
 pub use settings::{Kernel, SOLVER_VERSION, Settings, Solution};
-pub use solve::{Forecast, forecast, solve};
+pub use solve::{
+    Forecast, Members, Query, Shape, TreeWork, forecast, guess_seconds, solve, solve_graph,
+};

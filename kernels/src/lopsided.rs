@@ -1,71 +1,29 @@
-//! The search for a network with one short side, and one too long for the two-mask kernel.
+//! The search for a network with one short side.
 //!
 //! It branches only on the short side. A set of those components is independent when each has a
 //! partner that no other touches, and each possible partner is one word: the components it touches.
 
-use crate::driver::{self, Budget, Outcome, Slice, Tree};
-use crate::two_mask::Question;
-use crate::{Monitor, Network, Task};
+use crate::driver::{Slice, Tree};
+use crate::{Network, Task};
 
 /// The partners that are looked at in about the time of one node of the other searches.
 const PARTNERS_PER_NODE: u64 = 32;
 
-/// Lowers `upper` step by step to meet the `witness`, if the network is of this shape.
-pub(crate) fn narrow(
-    network: &Network,
-    witness: &mut Vec<Task>,
-    upper: &mut usize,
-    budget: &mut Budget,
-    monitor: &Monitor,
-) {
-    let shortest = network.inputs().len().min(network.outputs().len());
-    if shortest > 64 || Question::fits(network) {
-        return;
-    }
-    let mut last_step = 0;
-    // Each step costs several times the last, and one that does not finish proves nothing.
-    while witness.len() < *upper && last_step <= budget.left() / 8 {
-        let spent = budget.spent();
-        match decide(network, *upper, budget, monitor) {
-            Outcome::Found(tasks) => *witness = tasks,
-            Outcome::Refuted => *upper -= 1,
-            Outcome::Exhausted | Outcome::Cancelled => return,
-        }
-        last_step = budget.spent() - spent;
-    }
+/// Whether one side of `network` fits a word.
+pub(crate) fn fits(network: &Network) -> bool {
+    network.sides().iter().any(|side| side.len() <= 64)
 }
 
-/// Whether there are `size` independent tasks, for a `size` of at least 1.
-fn decide(
-    network: &Network,
-    size: usize,
-    budget: &mut Budget,
-    monitor: &Monitor,
-) -> Outcome<Vec<Task>> {
-    let short = usize::from(network.outputs().len() < network.inputs().len());
-    let word = |row: &[u32]| row.iter().map(|component| 1 << component).sum();
-    let search = Search {
-        short,
-        partners: network.sides()[1 - short].rows().map(word).collect(),
-        size: size as u32,
-    };
-    let root = Node {
-        chosen: 0,
-        open: u64::MAX,
-        partners: search.partners.clone(),
-    };
-    driver::search(&search, root, budget, monitor)
-}
-
-struct Search {
+/// The tree of "are there `size` independent tasks?".
+pub(crate) struct Question {
     /// The short side: 0 for the inputs.
     short: usize,
     partners: Vec<u64>,
     size: u32,
 }
 
-#[derive(Clone)]
-struct Node {
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Node {
     chosen: u64,
     open: u64,
     /// Those that may still serve.
@@ -102,7 +60,26 @@ fn members(set: u64) -> impl Iterator<Item = u32> {
     crate::mask::Mask([set]).into_iter().map(|bit| bit as u32)
 }
 
-impl Search {
+impl Question {
+    /// The question for a network that [`fits`], and a `size` of at least 1.
+    pub fn new(network: &Network, size: usize) -> Question {
+        let short = usize::from(network.outputs().len() < network.inputs().len());
+        let word = |row: &[u32]| row.iter().map(|component| 1 << component).sum();
+        Question {
+            short,
+            partners: network.sides()[1 - short].rows().map(word).collect(),
+            size: size as u32,
+        }
+    }
+
+    pub fn root(&self) -> Node {
+        Node {
+            chosen: 0,
+            open: u64::MAX,
+            partners: self.partners.clone(),
+        }
+    }
+
     fn tasks(&self, chosen: u64) -> Vec<Task> {
         let task = |component: u32| {
             let is_own = |touched: &u64| touched & chosen == 1 << component;
@@ -113,7 +90,7 @@ impl Search {
     }
 }
 
-impl Tree for Search {
+impl Tree for Question {
     type Node = Node;
     type Found = Vec<Task>;
 
@@ -156,23 +133,7 @@ impl Tree for Search {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Settings, oracle, solve, witness};
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(oracle::seeded(300))]
-
-        #[test]
-        fn decisions_equal_brute_force(network in oracle::small_networks()) {
-            let capacity = oracle::capacity(&network);
-            let decide = |size| decide(&network, size, &mut Budget::new(u64::MAX), &Monitor::default());
-            prop_assert_eq!(decide(capacity + 1), Outcome::Refuted);
-            for size in 1..=capacity {
-                let Outcome::Found(tasks) = decide(size) else { panic!("{size} was not found") };
-                prop_assert!(tasks.len() == size && witness::check_tasks(&network, &tasks).is_ok());
-            }
-        }
-    }
+    use crate::{Monitor, Settings, solve};
 
     /// Each input feeds another 6 of 18 outputs. It reaches just one chosen output only if 5 are left out.
     #[test]

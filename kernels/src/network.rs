@@ -1,7 +1,9 @@
 //! The network: which inputs feed which outputs.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// One pathway, from an input to an output. Both are zero-based.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Task {
     /// The row of the network's matrix.
     pub input: u32,
@@ -220,6 +222,20 @@ impl Network {
     /// Whether `input` feeds `output`.
     pub fn feeds(&self, input: u32, output: u32) -> bool {
         self.task_index(Task { input, output }).is_some()
+    }
+}
+
+/// A network is serialised as its number of outputs and its rows, which are checked on reading.
+impl Serialize for Network {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.outputs().len(), Vec::from_iter(self.inputs().rows())).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Network {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Network, D::Error> {
+        let (output_count, rows) = <(usize, Vec<Vec<u32>>)>::deserialize(deserializer)?;
+        Network::from_rows(output_count, rows).map_err(serde::de::Error::custom)
     }
 }
 

@@ -1,9 +1,10 @@
 //! What a solve is asked to do, and what it returns.
 
+use crate::UpperMethod;
 use crate::simd::Level;
 
 /// Rises whenever the bounds reached within a budget may change, so that sweeps retry inexact samples.
-pub const SOLVER_VERSION: u32 = 1;
+pub const SOLVER_VERSION: u32 = 2;
 
 /// Which exact search solves a network.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,8 +49,13 @@ pub struct Solution<Member> {
     pub witness: Vec<Member>,
     /// No independent set is larger than this.
     pub upper: usize,
+    /// What proved `upper`. Of several pieces, that with the widest gap decides, or else the largest.
+    pub upper_method: UpperMethod,
     /// The search nodes charged to the budget.
     pub nodes: u64,
+    /// About how large a budget would close the bounds, or halve their gap. `None` if they meet,
+    /// or if no realistic budget would help.
+    pub budget_needed: Option<u64>,
     /// The solve was stopped early. Its bounds hold, but another run may not repeat them.
     pub cancelled: bool,
 }

@@ -15,7 +15,7 @@ fn lower(network: &Network, sweeps: u32, enough: usize) -> usize {
 }
 
 fn thorough(network: &Network) -> usize {
-    upper::thorough(network, 0, Level::Avx512, &Monitor::default())
+    upper::thorough(network, 0, Level::Avx512, &Monitor::default()).0
 }
 
 /// The ring, with its inputs and outputs in a random order.
@@ -94,8 +94,8 @@ proptest! {
         let network = planted(&oracle::bernoulli(inputs, outputs, density, seed), size);
         let bound = thorough(&network);
         prop_assert!(bound >= size as usize);
-        for simd in Level::available() {
-            prop_assert_eq!(upper::thorough(&network, 0, simd, &Monitor::default()), bound);
+        for simd in oracle::levels() {
+            prop_assert_eq!(upper::thorough(&network, 0, simd, &Monitor::default()).0, bound);
         }
     }
 

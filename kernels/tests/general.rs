@@ -4,7 +4,6 @@ mod oracle;
 
 use oracle::{graph_of, independence_number, on_threads, random_graph, seeded};
 use proptest::prelude::*;
-use stroop_kernels::simd::Level;
 use stroop_kernels::witness::check_vertices;
 use stroop_kernels::{Graph, Monitor, Settings, Solution, interference_graph, solve_graph};
 
@@ -35,7 +34,7 @@ fn solve(graph: &Graph, settings: Settings) -> Solution<usize> {
 /// The solution that every instruction set reaches, on one thread and on two.
 fn solve_every_way(graph: &Graph, settings: Settings) -> Solution<usize> {
     let first = on_threads(1, || solve(graph, settings));
-    for simd in Level::available() {
+    for simd in oracle::levels() {
         let again = on_threads(2, || solve(graph, Settings { simd, ..settings }));
         assert_eq!(again, first, "{simd:?}");
     }
@@ -82,10 +81,10 @@ fn reference_networks_have_their_capacity() {
 }
 
 #[test]
-fn a_proof_out_of_reach_gets_only_a_trial() {
-    let solution = solve(&random_graph(400, 0.1, 1), with_budget(20_000_000));
+fn a_proof_out_of_reach_leaves_most_of_the_budget() {
+    let solution = solve(&random_graph(400, 0.1, 1), with_budget(1_000_000));
     assert!(!solution.is_exact());
-    assert!(solution.nodes <= 1 << 20, "{}", solution.nodes);
+    assert!(solution.nodes <= 500_000, "{}", solution.nodes);
 }
 
 #[test]

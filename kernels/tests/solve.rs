@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use stroop_kernels::simd::Level;
 use stroop_kernels::witness::check_tasks;
 use stroop_kernels::{
-    Kernel, Monitor, Network, Settings, Solution, Task, forecast, interference_graph, solve,
-    solve_graph,
+    Kernel, Monitor, Network, SOLVER_VERSION, Settings, Solution, Task, UpperMethod, forecast,
+    interference_graph, solve, solve_graph,
 };
 
 fn solved(network: &Network, settings: Settings) -> Solution<Task> {
@@ -23,7 +23,7 @@ fn bounds<Member>(solution: &Solution<Member>) -> (usize, usize) {
 /// The solution, which must be the same on every level and number of threads.
 fn solved_every_way(network: &Network, settings: Settings) -> Solution<Task> {
     let first = oracle::on_threads(1, || solved(network, settings));
-    for (simd, threads) in Level::available()
+    for (simd, threads) in oracle::levels()
         .map(|level| (level, 2))
         .chain([(Level::Portable, 1), (Level::Avx512, 7)])
     {
@@ -157,26 +157,139 @@ fn rings_have_their_closed_form() {
     }
 }
 
+/// Progress is reported from within the search, so each of these is cancelled with subtrees open.
 #[test]
 fn a_cancelled_search_keeps_true_bounds() {
-    let (network, monitor) = (oracle::regular(90, 8, 1), Monitor::default());
-    let settings = Settings {
-        budget: u64::MAX,
+    let reference = oracle::references()
+        .find(|each| each.name == "regular-n50-p6")
+        .unwrap();
+    for (kernel, effort) in [
+        (Kernel::Network, 0),
+        (Kernel::Network, 100),
+        (Kernel::Graph, 100),
+    ] {
+        let stopper = Monitor::default();
+        let monitor = stopper.clone().observed_by(move |progress| {
+            assert!((0.0..1.0).contains(&progress.fraction));
+            stopper.cancel();
+        });
+        let settings = Settings {
+            kernel,
+            effort,
+            ..Settings::default()
+        };
+        let solution = solve(&reference.network, &settings, &monitor);
+        assert!(solution.cancelled && !solution.is_exact(), "{kernel:?}");
+        assert!((solution.lower()..=solution.upper).contains(&reference.capacity));
+    }
+}
+
+#[test]
+fn the_advised_budget_closes_the_bounds() {
+    let with = |budget| Settings {
+        budget,
         ..Settings::default()
     };
-    let solution = std::thread::scope(|scope| {
-        scope.spawn(|| {
-            std::thread::sleep(std::time::Duration::from_millis(100));
-            monitor.cancel();
-        });
-        solve(&network, &settings, &monitor)
-    });
-    assert!(solution.cancelled && solution.lower() > 0 && !solution.is_exact());
+    let network = oracle::regular(54, 8, 1);
+    let advised = solved(&network, with(20_000)).budget_needed.unwrap();
+    let solution = solved(&network, with(advised));
+    assert!(solution.is_exact() && solution.budget_needed.is_none());
+    assert!(advised < 20 * solution.nodes);
+    assert_eq!(
+        solved(&oracle::regular(1_000, 10, 1), with(20_000)).budget_needed,
+        None
+    );
+}
+
+#[test]
+fn each_bound_names_its_reason() {
+    let path = Network::from_rows(9, (0..8).map(|input| [input, input + 1])).unwrap();
+    for (network, method) in [
+        (path, UpperMethod::Reduction),
+        (ring(50, 2), UpperMethod::Formula),
+        (ring(500, 9), UpperMethod::Staircases),
+        (oracle::regular(40, 10, 1), UpperMethod::TwoMask),
+        (oracle::regular(80, 3, 1), UpperMethod::Relaxation),
+        (oracle::regular(500, 20, 1), UpperMethod::Spectral),
+    ] {
+        assert_eq!(solved(&network, Settings::default()).upper_method, method);
+    }
+}
+
+/// Results files promise that one solver version gives the same bounds and nodes everywhere. If a
+/// change moves these, raise `SOLVER_VERSION` (once for each release), then run this test with
+/// `STROOP_PIN=1` to write the file again.
+#[test]
+fn bounds_and_nodes_are_pinned_to_the_solver_version() {
+    let mut lines = format!("solver version {SOLVER_VERSION}\n");
+    for (name, network, kernel, budget) in [
+        (
+            "regular 20 5",
+            oracle::regular(20, 5, 1),
+            Kernel::Auto,
+            u64::MAX,
+        ),
+        (
+            "regular 48 8",
+            oracle::regular(48, 8, 1),
+            Kernel::Auto,
+            u64::MAX,
+        ),
+        (
+            "regular 70 3",
+            oracle::regular(70, 3, 1),
+            Kernel::Auto,
+            u64::MAX,
+        ),
+        (
+            "regular 76 10",
+            oracle::regular(76, 10, 1),
+            Kernel::Auto,
+            3_000_000,
+        ),
+        (
+            "regular 30 4",
+            oracle::regular(30, 4, 1),
+            Kernel::Graph,
+            u64::MAX,
+        ),
+        (
+            "regular 300 6",
+            oracle::regular(300, 6, 1),
+            Kernel::Auto,
+            1_000_000,
+        ),
+        (
+            "bernoulli 300",
+            oracle::bernoulli(300, 300, 0.008, 1),
+            Kernel::Auto,
+            10_000_000,
+        ),
+    ] {
+        let found = solved(
+            &network,
+            Settings {
+                kernel,
+                budget,
+                ..Settings::default()
+            },
+        );
+        let (bounds, method) = (bounds(&found), found.upper_method.name());
+        lines += &format!(
+            "{name}, {kernel:?}: {bounds:?} by {method}, {} nodes\n",
+            found.nodes
+        );
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference/pinned.txt");
+    if std::env::var_os("STROOP_PIN").is_some() {
+        std::fs::write(path, &lines).unwrap();
+    }
+    assert_eq!(lines, std::fs::read_to_string(path).unwrap());
 }
 
 #[test]
 fn a_forecast_is_near_the_nodes_charged() {
-    for (n, p, budget) in [(54, 7, 1_000_000_000), (76, 10, 3_000_000)] {
+    for (n, p, budget) in [(54, 7, 1_000_000_000), (76, 10, 20_000_000)] {
         let (network, settings) = (
             oracle::regular(n, p, 3),
             Settings {

@@ -1,7 +1,7 @@
 //! The ensembles with one network to a cell.
 
 use crate::ensemble::{SizeError, square};
-use crate::kernels::{Network, Solution, Task, witness};
+use crate::kernels::{Network, Solution, Task, UpperMethod, witness};
 
 pub fn ring(n: usize, p: usize) -> Network {
     let (size, overlap) = (n as u32, p as u32);
@@ -44,7 +44,9 @@ pub fn ring_solution(n: usize, p: usize) -> Result<Solution<Task>, SizeError> {
     Ok(Solution {
         witness: tasks,
         upper: capacity,
+        upper_method: UpperMethod::Formula,
         nodes: 0,
+        budget_needed: None,
         cancelled: false,
     })
 }

@@ -3,6 +3,8 @@
 use super::diagram::Diagram;
 use super::{MAX_VERTICES, order};
 use crate::Graph;
+use crate::bits::Bits;
+use crate::subgraph::{self, Subgraph};
 
 /// A largest independent set, unless the graph has more than [`MAX_VERTICES`] or its diagram more
 /// states than `states_left`, from which it takes those that it builds.
@@ -22,9 +24,9 @@ pub fn largest_set(graph: &Graph, states_left: &mut usize) -> Option<Vec<usize>>
         return None;
     }
     let mut largest = Vec::new();
-    for piece in order::pieces(graph) {
+    for piece in subgraph::pieces(graph, &Bits::all(graph)) {
         let vertices = order::narrow(graph, &piece);
-        let diagram = Diagram::build(&order::induced(graph, &vertices), states_left)?;
+        let diagram = Diagram::build(&Subgraph::new(graph, vertices.clone()).graph, states_left)?;
         // The most vertices that a path from each state takes.
         let mut most = vec![0u16; diagram.len() + 1];
         for state in (0..diagram.len()).rev() {

@@ -14,6 +14,8 @@ pub use num_bigint::BigUint;
 pub use sets::{independent_sets, maximal_sets};
 
 use crate::Graph;
+use crate::bits::Bits;
+use crate::subgraph::{self, Subgraph};
 use diagram::Diagram;
 use tally::PairTable;
 
@@ -80,10 +82,13 @@ impl Counts {
         };
         let mut states_left = max_states;
         let mut additions_left = max_states.saturating_mul(ADDITIONS_PER_STATE);
-        for piece in order::pieces(graph) {
+        for piece in subgraph::pieces(graph, &Bits::all(graph)) {
             let vertices = order::narrow(graph, &piece);
-            let diagram = Diagram::build(&order::induced(graph, &vertices), &mut states_left)
-                .ok_or(too_large)?;
+            let diagram = Diagram::build(
+                &Subgraph::new(graph, vertices.clone()).graph,
+                &mut states_left,
+            )
+            .ok_or(too_large)?;
             let by_size = tally::by_size(&diagram, &mut additions_left).ok_or(too_large)?;
             add_piece(&mut counts.by_size, &by_size);
             counts.pieces.push(Piece {

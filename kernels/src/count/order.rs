@@ -1,58 +1,15 @@
-//! Splits a graph into pieces, and orders each so that its diagram stays small.
+//! Orders a piece of a graph so that its diagram stays small.
 
 use crate::Graph;
-use bitvec::prelude::*;
-
-/// The members of a set of raw words.
-pub(super) fn ones(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
-    (words.into_iter().enumerate()).flat_map(|(index, word)| {
-        crate::mask::Mask([word])
-            .into_iter()
-            .map(move |bit| 64 * index + bit)
-    })
-}
-
-/// The vertices of each connected piece, breadth first.
-pub(super) fn pieces(graph: &Graph) -> Vec<Vec<usize>> {
-    let mut unseen = bitvec![u64, Lsb0; 1; graph.vertex_count()];
-    let mut pieces = Vec::new();
-    while let Some(root) = unseen.first_one() {
-        unseen.set(root, false);
-        let (mut piece, mut done) = (vec![root], 0);
-        while let Some(&vertex) = piece.get(done) {
-            let words = graph.words(vertex).iter().zip(unseen.as_raw_mut_slice());
-            piece.extend(ones(words.map(|(near, unseen)| {
-                near & std::mem::replace(unseen, *unseen & !near)
-            })));
-            done += 1;
-        }
-        pieces.push(piece);
-    }
-    pieces
-}
-
-/// A connected piece as a graph of its own, with its vertices in the given order.
-pub(super) fn induced(graph: &Graph, vertices: &[usize]) -> Graph {
-    let mut place = vec![0; graph.vertex_count()];
-    vertices
-        .iter()
-        .enumerate()
-        .for_each(|(new, &old)| place[old] = new);
-    let mut piece = Graph::new(vertices.len()).expect("a piece is no larger than its graph");
-    for (new, &old) in vertices.iter().enumerate() {
-        let row = piece.words_mut(new);
-        ones(graph.words(old).iter().copied())
-            .for_each(|near| row[place[near] / 64] |= 1 << (place[near] % 64));
-    }
-    piece
-}
+use crate::bits::ones;
+use crate::subgraph::Subgraph;
 
 /// An order of `piece` in which few later vertices border on the earlier ones.
 pub(super) fn narrow(graph: &Graph, piece: &[usize]) -> Vec<usize> {
     if piece.len() < 8 {
         return piece.into();
     }
-    let graph = induced(graph, piece);
+    let graph = Subgraph::new(graph, piece.into()).graph;
     let tries = ((1 << 20) / piece.len().pow(2))
         .clamp(1, 16)
         .min(piece.len());

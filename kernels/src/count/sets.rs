@@ -1,7 +1,7 @@
 //! Lists independent sets one at a time.
 
-use super::order::ones;
 use crate::Graph;
+use crate::bits::ones;
 
 /// Visits every independent set of 1 to `max_size` vertices once, with its members in increasing order.
 pub fn independent_sets(graph: &Graph, max_size: usize, mut visit: impl FnMut(&[usize])) {

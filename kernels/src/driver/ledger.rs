@@ -16,6 +16,7 @@ pub(super) struct Ledger<Node, Found> {
     /// Slices that are running (`None`), or that finished ahead of their turn.
     started: BTreeMap<Path, Option<(u64, Option<Found>)>>,
     running: usize,
+    explored: u64,
     outcome: Option<Outcome<Found>>,
 }
 
@@ -26,12 +27,18 @@ impl<Node, Found> Ledger<Node, Found> {
             waiting: BTreeMap::new(),
             started: BTreeMap::new(),
             running: 0,
+            explored: 0,
             outcome: None,
         }
     }
 
     pub fn is_settled(&self) -> bool {
         self.outcome.is_some()
+    }
+
+    /// The nodes of all finished slices, charged or not.
+    pub fn explored(&self) -> u64 {
+        self.explored
     }
 
     pub fn waiting(&self) -> usize {
@@ -60,6 +67,7 @@ impl<Node, Found> Ledger<Node, Found> {
         if self.is_settled() {
             return;
         }
+        self.explored = self.explored.saturating_add(slice.nodes);
         for (node, rank) in slice.rest.into_iter().zip(0..) {
             self.waiting.insert([&path[..], &[rank]].concat(), node);
         }

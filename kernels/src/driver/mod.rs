@@ -9,16 +9,17 @@ mod ledger;
 
 pub(crate) use estimate::estimate_nodes;
 
-use crate::Monitor;
+use crate::{Monitor, Progress};
 use ledger::Ledger;
+use serde::{Serialize, de::DeserializeOwned};
 use std::sync::Mutex;
 
 /// A search tree whose shape does not depend on the order in which it is explored.
 pub trait Tree: Sync {
     /// All that is needed to explore one subtree, on any thread.
-    type Node: Send;
+    type Node: Send + Serialize + DeserializeOwned;
     /// What the search looks for.
-    type Found: Send;
+    type Found: Send + Serialize + DeserializeOwned;
 
     /// The nodes in a slice: enough to take a few milliseconds.
     fn slice_nodes(&self) -> u64;
@@ -104,9 +105,11 @@ impl Budget {
 }
 
 /// Searches `tree` below `root`, sharing the work with idle threads of the current rayon pool.
+/// Progress is reported against the `expected` nodes, unless that is 0.
 pub fn search<T: Tree>(
     tree: &T,
     root: T::Node,
+    expected: u64,
     budget: &mut Budget,
     monitor: &Monitor,
 ) -> Outcome<T::Found> {
@@ -121,6 +124,7 @@ pub fn search<T: Tree>(
         let crew = Crew {
             tree,
             slice_nodes,
+            expected,
             monitor,
             state: Mutex::new(Shared { ledger, workers: 1 }),
         };
@@ -140,6 +144,7 @@ pub fn search<T: Tree>(
 struct Crew<'a, T: Tree> {
     tree: &'a T,
     slice_nodes: u64,
+    expected: u64,
     monitor: &'a Monitor,
     state: Mutex<Shared<T>>,
 }
@@ -174,7 +179,17 @@ impl<T: Tree> Crew<'_, T> {
             };
             let recruits = ledger.waiting().min(threads.saturating_sub(*workers));
             *workers += recruits;
+            let done = ledger.explored() as f64;
             drop(state);
+            if self.expected > 0 {
+                // An estimate may be too low, and some time is always left.
+                let fraction = done / (self.expected as f64).max(1.05 * done);
+                self.monitor.report(Progress {
+                    stage: "searching",
+                    fraction,
+                    count: None,
+                });
+            }
             (0..recruits).for_each(|_| scope.spawn(|scope| self.work(scope)));
             finished = Some((path, self.tree.explore(node, self.slice_nodes)));
         }

@@ -6,8 +6,8 @@
 //! be exact; the iterations before it merely look for good ones.
 
 use super::cliques::Cliques;
-use super::lanes::{LANES, Lanes, Total, ZERO, all};
 use super::state::{CHOSEN, CLOSED, DROPPED, Parts, States, UNDECIDED};
+use super::vector::{LANES, Total, Vector, ZERO, all};
 
 /// A share of 1, and a price of 1. Both leave room in 16 bits for the sums that matter.
 pub(super) const SHARE: i16 = 2048;
@@ -43,9 +43,9 @@ pub(super) struct Batch<'a> {
     cliques: &'a Cliques,
     pub states: States,
     /// By task: whether it is open, the two step sizes, and a value passed between sweeps.
-    by_task: [Vec<Lanes>; 4],
+    by_task: [Vec<Vector>; 4],
     /// By component: sums, and the step sizes of the bonuses.
-    by_component: [Vec<Lanes>; 3],
+    by_component: [Vec<Vector>; 3],
     /// The step size of each task while it is open.
     share_steps: Vec<i16>,
 }
@@ -198,7 +198,7 @@ impl<'a> Batch<'a> {
     /// Prices are not negative and a bonus is at most `PRICE`, so a task's cost is at least
     /// −2·`PRICE` and saturates only upwards. That overstates a profit, which is safe.
     #[inline(always)]
-    pub fn price_out(&mut self, need: usize) -> Lanes {
+    pub fn price_out(&mut self, need: usize) -> Vector {
         let Parts {
             shares,
             prices,
@@ -246,9 +246,9 @@ impl<'a> Batch<'a> {
         }
         let slack = [totals[0].clamped(), totals[1].clamped()];
         for (task, ends) in self.cliques.ends.iter().enumerate() {
-            let too_dear = (best[ends.input] - profits[task]).above(slack[0])
+            let too_costly = (best[ends.input] - profits[task]).above(slack[0])
                 | (best[ends.output] - profits[task]).above(slack[1]);
-            open[task] = open[task] & !too_dear;
+            open[task] = open[task] & !too_costly;
             shares[task] = open[task].select(shares[task].max(all(-SHARE)), all(CLOSED));
         }
         slack[0].min(slack[1])
@@ -257,7 +257,7 @@ impl<'a> Batch<'a> {
     /// The undecided component that has an open task and whose two branches upset the relaxation
     /// most, or −1. Dropping it loses its own share; choosing it loses its neighbours' other tasks.
     #[inline(always)]
-    fn choose_branch(&mut self) -> Lanes {
+    fn choose_branch(&mut self) -> Vector {
         let Parts {
             shares,
             prices,
@@ -301,6 +301,6 @@ impl<'a> Batch<'a> {
 
 /// The arrays as slices of one known length, which spares bounds checks.
 #[inline(always)]
-fn slices<const N: usize>(arrays: &mut [Vec<Lanes>; N], length: usize) -> [&mut [Lanes]; N] {
+fn slices<const N: usize>(arrays: &mut [Vec<Vector>; N], length: usize) -> [&mut [Vector]; N] {
     arrays.each_mut().map(|array| &mut array[..length])
 }

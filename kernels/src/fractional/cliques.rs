@@ -3,20 +3,23 @@
 //! A task's clique is its double star (every task at its input or its output), grown greedily by
 //! *extra* tasks until it is maximal. Sums over double stars follow from sums at components.
 
-use super::lanes::{Lanes, ZERO};
-use crate::general::{Bits, drop_dominated};
+use super::vector::{Vector, ZERO};
+use crate::bits::Bits;
+use crate::general::drop_dominated;
+use crate::simd::Level;
 use crate::{Graph, Monitor, Network};
 use std::hint::assert_unchecked;
 
 /// The components of a task. Outputs are numbered after the inputs.
 #[derive(Clone, Copy)]
-pub(super) struct Ends {
+pub(crate) struct Ends {
     pub input: usize,
     pub output: usize,
 }
 
 /// The cliques of a network, in the order of [`Network::tasks`].
-pub(super) struct Cliques {
+#[derive(Clone)]
+pub(crate) struct Cliques {
     pub ends: Vec<Ends>,
     pub input_count: usize,
     pub component_count: usize,
@@ -32,8 +35,15 @@ pub(super) struct Cliques {
 
 impl Cliques {
     /// The cliques of `network`, whose interference graph is `graph`.
+    pub fn new(network: &Network, graph: &Graph, simd: Level) -> Cliques {
+        simd.vectorise(
+            #[inline(always)]
+            || Cliques::grow(network, graph),
+        )
+    }
+
     #[inline(always)]
-    pub fn new(network: &Network, graph: &Graph) -> Cliques {
+    fn grow(network: &Network, graph: &Graph) -> Cliques {
         let input_count = network.inputs().len();
         let component_count = input_count + network.outputs().len();
         let ends: Vec<Ends> = (network.tasks())
@@ -90,10 +100,10 @@ impl Cliques {
     /// Visits every task, and sums at each component what `visit` returns for its tasks:
     /// the first value at the task's input and the second at its output.
     #[inline(always)]
-    pub fn sum_at_ends(
+    pub(super) fn sum_at_ends(
         &self,
-        sums: &mut [Lanes],
-        mut visit: impl FnMut(usize, Ends) -> [Lanes; 2],
+        sums: &mut [Vector],
+        mut visit: impl FnMut(usize, Ends) -> [Vector; 2],
     ) {
         sums.fill(ZERO);
         for (task, &ends) in self.ends.iter().enumerate() {
@@ -105,7 +115,8 @@ impl Cliques {
 }
 
 /// A 0/1 matrix over tasks, whose row for a task is its double star and some extras.
-pub(super) struct Incidence {
+#[derive(Clone)]
+pub(crate) struct Incidence {
     /// For each input: its number of tasks, then for each task its output, its number of extras
     /// and those extras. The inner loop of the search reads this from end to end.
     tape: Vec<u16>,
@@ -142,12 +153,12 @@ impl Incidence {
     /// Hands each task and its entry of the product to `visit`, and sums at both ends of the task
     /// what that returns.
     #[inline(always)]
-    pub fn multiply(
+    pub(super) fn multiply(
         &self,
-        values: &[Lanes],
-        value_sums: &[Lanes],
-        sums: &mut [Lanes],
-        mut visit: impl FnMut(usize, Lanes) -> Lanes,
+        values: &[Vector],
+        value_sums: &[Vector],
+        sums: &mut [Vector],
+        mut visit: impl FnMut(usize, Vector) -> Vector,
     ) {
         assert!(values.len() == self.task_count && self.input_count <= self.component_count);
         assert!(value_sums.len() == self.component_count && sums.len() == self.component_count);

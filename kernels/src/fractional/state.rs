@@ -1,7 +1,7 @@
 //! What a search node remembers, in a lane or saved on a stack.
 
 use super::cliques::Cliques;
-use super::lanes::{Lanes, ZERO, all};
+use super::vector::{Vector, ZERO, all};
 
 /// In place of a share: the task is in no solution below this node.
 pub(super) const CLOSED: i16 = i16::MIN;
@@ -13,17 +13,17 @@ pub(super) const CHOSEN: i16 = 0;
 
 /// A node in each lane.
 pub(super) struct States {
-    values: Vec<Lanes>,
+    values: Vec<Vector>,
     task_count: usize,
 }
 
 /// The fields of [`States`].
 pub(super) struct Parts<'a> {
     /// Whether the node is having its second round.
-    pub repeated: &'a mut Lanes,
-    pub shares: &'a mut [Lanes],
-    pub prices: &'a mut [Lanes],
-    pub status: &'a mut [Lanes],
+    pub repeated: &'a mut Vector,
+    pub shares: &'a mut [Vector],
+    pub prices: &'a mut [Vector],
+    pub status: &'a mut [Vector],
 }
 
 impl States {

@@ -2,8 +2,8 @@
 
 use super::batch::{Batch, PRICE};
 use super::cliques::Cliques;
-use super::lanes::LANES;
 use super::state::{CHOSEN, CLOSED, DROPPED};
+use super::vector::LANES;
 use crate::count::largest_set;
 use crate::interference_graph;
 use crate::oracle::{seeded, small_networks};
@@ -18,7 +18,7 @@ proptest! {
     #[test]
     fn pricing_keeps_a_planted_solution(network in small_networks(), seed in any::<u64>()) {
         let graph = interference_graph(&network).unwrap();
-        let cliques = Cliques::new(&network, &graph);
+        let cliques = Cliques::new(&network, &graph, crate::simd::Level::Portable);
         let solution = largest_set(&graph, &mut (1 << 20)).unwrap();
         // Cliques are grown among undominated tasks only.
         let solution: Vec<usize> = solution.into_iter().filter(|&t| cliques.open.contains(t)).collect();

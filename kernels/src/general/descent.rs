@@ -1,8 +1,8 @@
 //! Depth-first search on fixed-width masks.
 
-use super::bits::Bits;
 use super::bound::Bound;
-use super::tree::{Fork, Node, Search, State};
+use super::tree::{Fork, Node, Question, State};
+use crate::bits::Bits;
 use crate::driver::Slice;
 use crate::mask::Mask;
 use std::array::from_fn;
@@ -23,12 +23,12 @@ struct Frame<const W: usize> {
 
 /// Explores below `start`, whose graph fits `W` words, for about `limit` nodes.
 pub(super) fn explore<const W: usize>(
-    search: &Search,
+    search: &Question,
     start: State,
     limit: u64,
 ) -> Slice<Node, Vec<usize>> {
     let padded = |words: &[u64]| Mask::<W>(from_fn(|word| words.get(word).copied().unwrap_or(0)));
-    let graph = &start.part.graph;
+    let graph = search.graph(&start.part);
     let mut bound = Bound::new(
         (0..graph.vertex_count())
             .map(|v| padded(graph.words(v)))
@@ -36,7 +36,7 @@ pub(super) fn explore<const W: usize>(
     );
     let bits = |mask: Mask<W>| Bits(mask.0[..start.open.0.len()].to_vec());
     let state_below = |path: &[Frame<W>], open: Mask<W>| {
-        let taken = path.iter().map(|frame| start.part.labels[frame.taken]);
+        let taken = path.iter().map(|frame| start.part.label(frame.taken));
         State {
             part: start.part.clone(),
             chosen: start.chosen.iter().copied().chain(taken).collect(),

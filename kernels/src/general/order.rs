@@ -1,11 +1,43 @@
 //! Vertex orders. Covers are built from the front of the order, and the search branches on the back.
 
-use super::bits::Bits;
 use crate::Graph;
+use crate::bits::Bits;
 use crate::random::Stream;
+use crate::simd::Level;
+use crate::subgraph::Subgraph;
+use std::sync::OnceLock;
 
 /// Orders that take quadratic time are kept for graphs up to this size.
-pub(super) const MAX_CAREFUL: usize = 4096;
+pub(crate) const MAX_CAREFUL: usize = 4096;
+
+/// Either order can have a tree a hundred times smaller, and only a sample of each tells which.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Order {
+    Degree,
+    Cliques,
+}
+
+/// One graph in each order that has been asked for.
+#[derive(Clone, Default)]
+pub(crate) struct Orders([OnceLock<Subgraph>; 2]);
+
+impl Orders {
+    pub fn get(&self, graph: &Graph, order: Order, simd: Level) -> &Subgraph {
+        let all = || Bits::all(graph);
+        self.0[order as usize].get_or_init(|| {
+            simd.vectorise(
+                #[inline(always)]
+                || {
+                    let vertices = match order {
+                        Order::Degree => by_degree(graph, &all()),
+                        Order::Cliques => by_cliques(graph, &all(), &mut Stream::keyed(&[0])),
+                    };
+                    Subgraph::new(graph, vertices)
+                },
+            )
+        })
+    }
+}
 
 /// Puts last the vertex with the most neighbours, then orders the rest likewise without it.
 #[inline(always)]

@@ -1,6 +1,6 @@
-//! What can be settled without search: dominated vertices and connected pieces.
+//! What can be settled without search: dominated vertices.
 
-use super::bits::Bits;
+use crate::bits::Bits;
 use crate::{Graph, Monitor};
 
 /// Vertices with more neighbours than this are costly to test, and seldom dominate another.
@@ -49,27 +49,4 @@ pub(crate) fn drop_dominated(
             }
         }
     }
-}
-
-/// The connected pieces of `open`, smallest first, each in increasing order.
-pub(super) fn pieces(graph: &Graph, open: &Bits) -> Vec<Vec<usize>> {
-    let mut unseen = open.clone();
-    let mut pieces = Vec::new();
-    for first in open.iter() {
-        if !unseen.contains(first) {
-            continue;
-        }
-        unseen.remove(first);
-        let mut piece = vec![first];
-        let mut visited = 0;
-        while let Some(&vertex) = piece.get(visited) {
-            piece.extend(unseen.iter_in(graph.words(vertex)));
-            unseen.subtract(graph.words(vertex));
-            visited += 1;
-        }
-        piece.sort_unstable();
-        pieces.push(piece);
-    }
-    pieces.sort_by_key(Vec::len);
-    pieces
 }

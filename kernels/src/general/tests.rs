@@ -1,12 +1,12 @@
 //! Each pruning rule on its own, against brute force.
 
-use super::bits::Bits;
 use super::bound::Bound;
-use super::subgraph::Subgraph;
 use super::{order, reduce};
+use crate::bits::Bits;
 use crate::mask::Mask;
 use crate::oracle::{independence_number, random_graph, seeded};
 use crate::random::Stream;
+use crate::subgraph::Subgraph;
 use crate::witness::check_vertices;
 use crate::{Graph, Monitor};
 use proptest::prelude::*;
@@ -63,7 +63,7 @@ proptest! {
         }
         let (size, mut open) = (witness.len(), Bits::all(&graph));
         reduce::drop_dominated(&graph, &mut open, &mut witness, &Monitor::default());
-        let pieces = reduce::pieces(&graph, &open).into_iter();
+        let pieces = crate::subgraph::pieces(&graph, &open).into_iter();
         let total: usize = pieces.map(|piece| largest_among(&graph, piece)).sum();
         prop_assert_eq!(total, independence_number(&graph));
         prop_assert_eq!(witness.count_in(&open.0), size);

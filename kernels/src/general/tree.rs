@@ -1,19 +1,58 @@
 //! The search tree for "are there `need` independent vertices?", as the driver sees it.
 
-use super::bits::Bits;
-use super::subgraph::Subgraph;
 use super::{descent, order};
+use crate::Graph;
+use crate::bits::Bits;
 use crate::driver::{Slice, Tree};
 use crate::simd::Level;
-use std::sync::Arc;
+use crate::subgraph::Subgraph;
+use serde::{Deserialize, Serialize};
+use std::sync::{Arc, OnceLock};
 
 /// The most vertices that fit the widest masks.
 const MAX_MASKED: usize = 1024;
 
+/// Some vertices of the ordered graph, renumbered from 0 so that they fit narrower masks.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Part {
+    /// Empty for the whole graph.
+    vertices: Vec<usize>,
+    /// Another process builds it again from `vertices`.
+    #[serde(skip)]
+    graph: OnceLock<Graph>,
+}
+
+impl Part {
+    /// The number of one of its vertices in the ordered graph.
+    pub fn label(&self, vertex: usize) -> usize {
+        self.vertices.get(vertex).copied().unwrap_or(vertex)
+    }
+}
+
+/// Serialises what an `Arc` holds.
+mod shared {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use std::sync::Arc;
+
+    pub fn serialize<T: Serialize, S: Serializer>(
+        value: &Arc<T>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        T::serialize(value, to)
+    }
+
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Arc<T>, D::Error> {
+        T::deserialize(from).map(Arc::new)
+    }
+}
+
 /// A state of the search: `need` more vertices are wanted from `open`.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct State {
-    pub part: Arc<Subgraph>,
+    #[serde(with = "shared")]
+    pub part: Arc<Part>,
     /// The labels of the vertices taken so far.
     pub chosen: Vec<usize>,
     pub open: Bits,
@@ -21,18 +60,19 @@ pub(super) struct State {
 }
 
 /// A child that is not yet built, so that waiting siblings share their memory.
-#[derive(Clone)]
-pub(super) enum Node {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Node {
     /// A state's children, for branches in increasing order.
-    Fork(Arc<Fork>),
+    Fork(#[serde(with = "shared")] Arc<Fork>),
     /// The child of a fork that takes this vertex and no later branch.
-    Child(Arc<Fork>, usize),
+    Child(#[serde(with = "shared")] Arc<Fork>, usize),
 }
 
 /// A state, and open vertices of which any solution takes at least one.
-pub(super) struct Fork {
-    pub state: State,
-    pub branches: Bits,
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Fork {
+    pub(super) state: State,
+    pub(super) branches: Bits,
 }
 
 impl Fork {
@@ -42,25 +82,26 @@ impl Fork {
         self.branches.iter().map(child).collect()
     }
 
-    fn child(&self, vertex: usize) -> State {
+    fn child(&self, graph: &Graph, vertex: usize) -> State {
         let mut state = self.state.clone();
         let mut later = self.branches.clone();
         later.0[..vertex / 64].fill(0);
         later.0[vertex / 64] &= u64::MAX << (vertex % 64);
         state.open.subtract(&later.0);
-        state.open.subtract(state.part.graph.words(vertex));
-        state.chosen.push(state.part.labels[vertex]);
+        state.open.subtract(graph.words(vertex));
+        state.chosen.push(state.part.label(vertex));
         state.need -= 1;
         state
     }
 }
 
-/// The tree. What it finds is a list of labels, in the order they were taken.
-pub(super) struct Search {
+/// The tree. It finds the vertices of a set, as the graph was numbered before it was ordered.
+pub(crate) struct Question<'a> {
+    pub ordered: &'a Subgraph,
     pub simd: Level,
 }
 
-impl Tree for Search {
+impl Tree for Question<'_> {
     type Node = Node;
     type Found = Vec<usize>;
 
@@ -73,7 +114,10 @@ impl Tree for Search {
         let mut nodes = 0;
         while let Some(node) = stack.pop() {
             let slice = match node {
-                Node::Child(fork, vertex) => self.visit(fork.child(vertex), limit - nodes),
+                Node::Child(fork, vertex) => self.visit(
+                    fork.child(self.graph(&fork.state.part), vertex),
+                    limit - nodes,
+                ),
                 Node::Fork(fork) => Slice {
                     nodes: 1,
                     found: None,
@@ -81,8 +125,13 @@ impl Tree for Search {
                 },
             };
             nodes += slice.nodes;
-            if slice.found.is_some() {
-                return Slice { nodes, ..slice };
+            if let Some(found) = slice.found {
+                let found = Some(found.iter().map(|&v| self.ordered.labels[v]).collect());
+                return Slice {
+                    nodes,
+                    found,
+                    rest: Vec::new(),
+                };
             }
             stack.extend(slice.rest.into_iter().rev());
             if nodes >= limit {
@@ -98,9 +147,40 @@ impl Tree for Search {
     }
 }
 
-impl Search {
+impl Question<'_> {
+    /// The sets of `need` vertices, by their last. It lies outside a cover by fewer cliques.
+    pub fn root(&self, need: usize) -> Node {
+        let graph = &self.ordered.graph;
+        let mut uncovered = Bits::all(graph);
+        order::remove_cliques(graph, &mut uncovered, need - 1);
+        let first = uncovered.iter().next().unwrap_or(graph.vertex_count());
+        let state = State {
+            part: Arc::default(),
+            chosen: Vec::new(),
+            open: Bits::all(graph),
+            need,
+        };
+        let branches = Bits::of(graph, first..graph.vertex_count());
+        Node::Fork(Arc::new(Fork { state, branches }))
+    }
+
+    pub(super) fn graph<'a>(&'a self, part: &'a Part) -> &'a Graph {
+        if part.vertices.is_empty() {
+            return &self.ordered.graph;
+        }
+        part.graph
+            .get_or_init(|| self.induced(&self.ordered.graph, part.vertices.clone()))
+    }
+
+    fn induced(&self, graph: &Graph, vertices: Vec<usize>) -> Graph {
+        self.simd.vectorise(
+            #[inline(always)]
+            || Subgraph::new(graph, vertices).graph,
+        )
+    }
+
     /// Explores below `state` on the narrowest masks that hold its graph.
-    pub fn visit(&self, state: State, limit: u64) -> Slice<Node, Vec<usize>> {
+    pub(super) fn visit(&self, state: State, limit: u64) -> Slice<Node, Vec<usize>> {
         if state.need == 0 {
             return Slice {
                 nodes: 1,
@@ -119,13 +199,15 @@ impl Search {
     }
 
     /// Renumbers the open vertices from 0, so that they fit narrower masks.
-    pub fn narrow(&self, state: State) -> State {
-        let part = self.simd.vectorise(
-            #[inline(always)]
-            || state.part.part(state.open.iter().collect()),
-        );
+    pub(super) fn narrow(&self, state: State) -> State {
+        let graph = self.induced(self.graph(&state.part), state.open.iter().collect());
+        let open = Bits::all(&graph);
+        let part = Part {
+            vertices: state.open.iter().map(|v| state.part.label(v)).collect(),
+            graph: graph.into(),
+        };
         State {
-            open: Bits::all(&part.graph),
+            open,
             part: Arc::new(part),
             ..state
         }
@@ -138,7 +220,7 @@ impl Search {
         let size = self.simd.vectorise(
             #[inline(always)]
             || {
-                order::remove_cliques(&state.part.graph, &mut branches, state.need - 1);
+                order::remove_cliques(self.graph(&state.part), &mut branches, state.need - 1);
                 state.open.len()
             },
         );

@@ -1,11 +1,40 @@
 //! Local search for a large independent set: add a vertex if one is free, else swap one for one.
 
-use super::bits::Bits;
+use crate::bits::Bits;
 use crate::random::Stream;
+use crate::simd::Level;
 use crate::{Graph, Monitor};
 
-/// A walk over the independent sets of one graph, which can be continued.
-pub(super) struct Walk<'a> {
+/// The sweeps before any exact search.
+pub(crate) const WARM_UP_SWEEPS: u32 = 16;
+
+/// Walks from the independent set `start` for `sweeps` moves a vertex, on the random stream of
+/// `chain`, in a graph that has no set larger than `upper`. Returns the largest set that it meets.
+pub(crate) fn walk(
+    graph: &Graph,
+    start: Vec<usize>,
+    chain: u32,
+    sweeps: u32,
+    upper: usize,
+    simd: Level,
+    monitor: &Monitor,
+) -> Vec<usize> {
+    let mut walk = Walk::new(
+        graph,
+        start,
+        upper,
+        Stream::keyed(&[chain.into(), sweeps.into()]),
+    );
+    let moves = u64::from(sweeps) * graph.vertex_count() as u64;
+    simd.vectorise(
+        #[inline(always)]
+        || walk.advance(moves, upper, monitor),
+    );
+    walk.best
+}
+
+/// A walk over the independent sets of one graph.
+struct Walk<'a> {
     graph: &'a Graph,
     stream: Stream,
     chosen: Bits,
@@ -20,17 +49,17 @@ pub(super) struct Walk<'a> {
     fresh: Bits,
     all: Bits,
     /// The largest set so far.
-    pub best: Vec<usize>,
+    best: Vec<usize>,
 }
 
 impl<'a> Walk<'a> {
     /// A walk from the independent set `start`, in a graph that has none larger than `upper`.
-    pub fn new(graph: &'a Graph, start: Vec<usize>, upper: usize) -> Walk<'a> {
+    fn new(graph: &'a Graph, start: Vec<usize>, upper: usize, stream: Stream) -> Walk<'a> {
         let all = Bits::all(graph);
         let depth = upper.max(1).ilog2() as usize + 1;
         let mut walk = Walk {
             graph,
-            stream: Stream::keyed(&[graph.vertex_count() as u64]),
+            stream,
             chosen: Bits::of(graph, []),
             size: 0,
             planes: vec![0; all.0.len() * depth],
@@ -53,7 +82,7 @@ impl<'a> Walk<'a> {
 
     /// Makes up to `moves` moves, stopping once the set has `enough` vertices.
     #[inline(always)]
-    pub fn advance(&mut self, moves: u64, enough: usize, monitor: &Monitor) {
+    fn advance(&mut self, moves: u64, enough: usize, monitor: &Monitor) {
         let mut since_kick = 0;
         for _ in 0..moves {
             if self.best.len() >= enough || monitor.is_cancelled() {

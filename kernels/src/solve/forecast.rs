@@ -1,74 +1,155 @@
-//! What the exact search of a network would cost, without running it.
+//! What a solve would cost: the one cost model, from a network or from its shape alone.
 
-use super::bracket::Bracket;
-use super::prover::Quote;
-use super::{pieces, reduce};
-use crate::driver::Budget;
-use crate::{Monitor, Network, Settings};
+use super::cost::{GENERAL_PRICE, Shape, rough_log2};
+use super::piece::Members;
+use super::schedule::{MOST_EFFORTS, safe_share, worthwhile};
+use super::search::Search;
+use super::{Run, solution};
+use crate::driver::{Budget, Outcome};
+use crate::{Kernel, Monitor, Network, Settings};
+use std::sync::Mutex;
 use std::time::Instant;
 
-/// Enough local search to reach the optimum nearly always, where a proof is in reach.
-const SWEEPS: u32 = 500;
+/// The budget nodes of a long search that are run, to learn this machine's pace.
+const TIMED_NODES: u64 = 1 << 20;
 
-/// The nodes that are timed to learn this machine's pace.
-const TIMED_NODES: u64 = 1 << 19;
+/// The visits to tasks of a long local search that are made, for the same reason.
+const TIMED_VISITS: usize = 1 << 22;
 
-/// The expected course of a [`solve`](crate::solve) by any kernel but [`Kernel::Graph`](crate::Kernel::Graph).
+/// The expected course of a [`solve`](crate::solve).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Forecast {
     /// The nodes that it would charge.
     pub nodes: u64,
     /// Whether its bounds would meet.
     pub exact: bool,
-    /// The time of those nodes on one thread of this machine. A short proof is timed whole; for
-    /// a longer one, local search and the bounds that need no search are not included.
+    /// Its whole time, with local search and the bounds, on one thread.
     pub seconds: f64,
+    /// The part of `seconds` that is spent in long searches, which threads and ranks can share.
+    pub search_seconds: f64,
 }
 
-/// Forecasts a solve from samples of its search trees, typically in tens of milliseconds.
+/// Forecasts a solve by any kernel. It takes the same steps, but runs only the start of each long
+/// search and prices the rest. Times are by the wall clock, so call it on a pool of one thread.
 pub fn forecast(network: &Network, settings: &Settings, monitor: &Monitor) -> Forecast {
-    let settings = Settings {
-        effort: settings.effort.min(SWEEPS),
-        ..*settings
-    };
-    let mut budget = Budget::new(settings.budget);
-    let (mut exact, mut seconds) = (true, 0.0);
-    for piece in pieces::pieces(network, reduce::reduce(network).1) {
-        let mut bracket = Bracket::new(&piece.network, &settings, monitor);
-        if bracket.is_settled() || bracket.prover.guesses(bracket.upper).is_empty() {
-            exact &= bracket.is_settled();
-            continue;
+    let (start, monitor) = (Instant::now(), monitor.unobserved());
+    let mut run = Run::new(settings, settings.kernel, &monitor);
+    run.prices = Some(Prices::default());
+    let solution = solution(run.bound_network(network), &run);
+    let prices = run.prices.unwrap_or_default().0.into_inner();
+    let Skipped { local, search } = prices.expect("nothing panicked");
+    Forecast {
+        nodes: solution.nodes,
+        exact: solution.is_exact(),
+        seconds: start.elapsed().as_secs_f64() + local + search,
+        search_seconds: search,
+    }
+}
+
+/// Stands in for the long steps of a schedule, and adds up the time that they would take.
+#[derive(Default)]
+pub(super) struct Prices(Mutex<Skipped>);
+
+/// Seconds of work that was priced and not done.
+#[derive(Debug, Default)]
+struct Skipped {
+    local: f64,
+    search: f64,
+}
+
+impl Prices {
+    /// Runs the start of a search of `expected` nodes, and takes the rest to be a refutation.
+    pub fn search(
+        &self,
+        expected: u64,
+        price: u64,
+        budget: &mut Budget,
+        decide: impl FnOnce(&mut Budget) -> Outcome<Members>,
+    ) -> Outcome<Members> {
+        let timed = TIMED_NODES.div_ceil(price);
+        if expected <= timed {
+            return decide(budget);
         }
         let start = Instant::now();
-        bracket.prove_if_short(&mut budget);
-        if bracket.is_settled() {
-            seconds += start.elapsed().as_secs_f64();
-            continue;
+        let outcome = budget.lend(timed, 1, decide);
+        if outcome != Outcome::Exhausted {
+            return outcome;
         }
-        let mut next = match bracket.prepare_proof(&mut budget) {
-            Some(proof) => Some((bracket.witness.len() + 1, proof)),
-            None => bracket.first_step(&budget),
-        };
-        while let Some((size, quote)) = next {
-            seconds += time(&bracket, size, quote);
-            budget.charge(quote.nodes);
-            bracket.upper = size - 1;
-            next = bracket.later_step(&budget);
-        }
-        exact &= bracket.witness.len() == bracket.upper;
+        let times = (expected - timed) as f64 / timed as f64;
+        self.0.lock().expect("nothing panicked").search += times * start.elapsed().as_secs_f64();
+        budget.charge(expected - timed);
+        Outcome::Refuted
     }
-    Forecast {
-        nodes: budget.spent(),
-        exact,
-        seconds,
+
+    /// Runs a local search of at most `sweeps` sweeps, and prices those that it leaves out.
+    pub fn sweeps(&self, sweeps: u32, tasks: usize, search: impl Fn(u32) -> Members) -> Members {
+        let timed = (TIMED_VISITS / tasks).max(4) as u32;
+        if sweeps <= timed {
+            return search(sweeps);
+        }
+        // The difference of two searches leaves out what each spends on starting.
+        let [(_, short), (found, long)] = [timed / 4, timed].map(|sweeps| {
+            let start = Instant::now();
+            (search(sweeps), start.elapsed().as_secs_f64())
+        });
+        let pace = (long - short).max(0.0) / f64::from(timed - timed / 4);
+        self.0.lock().expect("nothing panicked").local += pace * f64::from(sweeps - timed) - short;
+        found
     }
 }
 
-/// The seconds that a refutation takes, from the pace of its first nodes.
-fn time(bracket: &Bracket, size: usize, quote: Quote) -> f64 {
-    let (mut budget, start) = (Budget::new(TIMED_NODES), Instant::now());
-    bracket
-        .prover
-        .decide(quote.search, size, u64::MAX, &mut budget);
-    start.elapsed().as_secs_f64() * quote.nodes as f64 / budget.spent().max(1) as f64
+const SECONDS_PER_SOLVE: f64 = 2e-6;
+const SECONDS_PER_TASK: f64 = 5e-8;
+const SECONDS_PER_NODE: f64 = 6e-8;
+const SECONDS_PER_MOVE: f64 = 4e-9;
+
+/// Roughly the seconds that one core takes to solve a random network of this shape.
+///
+/// It takes about a microsecond, and is good enough to order and to batch samples. It rests on the
+/// guesses by which a solve starts, so it changes when they are refitted.
+///
+/// ```
+/// use stroop_kernels::{Settings, Shape, guess_seconds};
+///
+/// let shapes = [(24, 6), (40, 6), (58, 6), (70, 8)];
+/// let shapes = shapes.map(|(n, p)| Shape { inputs: n, outputs: n, tasks: n * p });
+/// assert!(shapes.map(|shape| guess_seconds(shape, &Settings::default())).is_sorted());
+/// ```
+pub fn guess_seconds(shape: Shape, settings: &Settings) -> f64 {
+    let reading = SECONDS_PER_SOLVE + SECONDS_PER_TASK * shape.tasks as f64;
+    let (width, degree) = (shape.width(), shape.degree());
+    if shape.tasks == 0 || degree <= 2.0 {
+        return reading;
+    }
+    // A fit to the capacities of regular networks, and the bound by counting their tasks or zeros.
+    let upper = (width * degree / (2.0 * degree - 1.0)).min(width - degree + 1.0) as usize;
+    let lower = upper.min((width * rough_log2(degree + 1.0) / (degree + 1.0)) as usize);
+    let refutation = |size| match settings.kernel {
+        // The general search takes about as many nodes as the two-mask search, at its own price.
+        Kernel::Graph => Search::TwoMask
+            .guess(shape, size)
+            .saturating_mul(GENERAL_PRICE),
+        kernel => [Search::TwoMask, Search::Relaxation]
+            .into_iter()
+            .filter(|search| search.belongs_to(kernel))
+            .fold(u64::MAX, |least, search| {
+                least.min(search.guess(shape, size))
+            }),
+    };
+    let budget = Run::new(settings, settings.kernel, &Monitor::default())
+        .budget
+        .left();
+    let (proof, effort) = (refutation(lower + 1), u64::from(settings.effort));
+    let (sweeps, nodes) = if proof <= safe_share(budget) {
+        (
+            (proof / shape.sweep_nodes()).min(MOST_EFFORTS * effort),
+            proof,
+        )
+    } else {
+        let halving = worthwhile(budget, 1, 2);
+        let is_narrowed = refutation(lower.midpoint(upper) + 1) <= halving;
+        (effort, if is_narrowed { halving } else { 0 })
+    };
+    let moves = sweeps as f64 * (3e4f64.min(8.0 * width * width) + width * degree.min(100.0));
+    reading + SECONDS_PER_MOVE * moves + SECONDS_PER_NODE * nodes as f64
 }

@@ -1,16 +1,30 @@
-//! The capacity of a network: shrink it, split it, and bracket each piece.
+//! The capacity of a network or a graph: shrink it, split it, and bound each piece.
 
-mod bracket;
+mod bounds;
+mod cost;
 mod forecast;
-mod pieces;
-mod prover;
+mod piece;
 mod reduce;
+mod schedule;
+mod search;
+mod split;
+#[cfg(test)]
+mod tests;
+mod unpausable;
 
-pub use forecast::{Forecast, forecast};
+pub use cost::Shape;
+pub use forecast::{Forecast, forecast, guess_seconds};
+pub use piece::Members;
+pub use search::{Query, TreeWork};
 
+use crate::bits::Bits;
 use crate::driver::Budget;
-use crate::{Monitor, Network, Settings, Solution, Task, witness};
-use bracket::Bracket;
+use crate::subgraph::{self, Subgraph};
+use crate::{Graph, Kernel, Monitor, Network, Settings, Solution, Task, UpperMethod};
+use crate::{general, witness};
+use bounds::{Bounds, Total};
+use forecast::Prices;
+use piece::{Piece, Subject};
 
 /// Bounds the capacity of `network`, on the current rayon pool.
 ///
@@ -24,25 +38,129 @@ use bracket::Bracket;
 /// assert_eq!(solution.lower(), 2);
 /// ```
 pub fn solve(network: &Network, settings: &Settings, monitor: &Monitor) -> Solution<Task> {
-    let (mut tasks, remaining) = reduce::reduce(network);
-    let mut upper = tasks.len();
-    let mut budget = Budget::new(settings.budget);
-    for piece in pieces::pieces(network, remaining) {
-        let mut bracket = Bracket::new(&piece.network, settings, monitor);
-        bracket.narrow(&mut budget);
-        upper += bracket.upper;
-        tasks.extend(bracket.witness.into_iter().map(|task| piece.in_whole(task)));
-    }
-    tasks.sort_unstable();
-    witness::check_tasks(network, &tasks).expect("the searches take only independent tasks");
+    let mut run = Run::new(settings, settings.kernel, monitor);
+    let solution = solution(run.bound_network(network), &run);
+    witness::check_tasks(network, &solution.witness)
+        .expect("the searches take only independent tasks");
+    solution
+}
+
+/// Bounds the size of the largest independent set of `graph`, on the current rayon pool.
+///
+/// ```
+/// use stroop_kernels::{Monitor, Graph, Settings, solve_graph};
+///
+/// let mut pentagon = Graph::new(5)?;
+/// (0..5).for_each(|vertex| pentagon.add_edge(vertex, (vertex + 1) % 5));
+/// let solution = solve_graph(&pentagon, &Settings::default(), &Monitor::default());
+/// assert_eq!((solution.lower(), solution.upper), (2, 2));
+/// # Ok::<(), stroop_kernels::GraphTooLarge>(())
+/// ```
+pub fn solve_graph(graph: &Graph, settings: &Settings, monitor: &Monitor) -> Solution<usize> {
+    let mut run = Run::new(settings, Kernel::Graph, monitor);
+    let solution = solution(run.bound_graph(graph, Vec::new()), &run);
+    witness::check_vertices(graph, &solution.witness)
+        .expect("the searches take only independent vertices");
+    solution
+}
+
+fn solution<Member: Ord>(mut bounds: Bounds<Vec<Member>>, run: &Run) -> Solution<Member> {
+    bounds.witness.sort_unstable();
     assert!(
-        tasks.len() <= upper,
+        bounds.witness.len() <= bounds.upper,
         "a proved bound is below a checked witness"
     );
+    let nodes = run.budget.spent().div_ceil(run.unit);
+    let budget_for = |wanted: u64| {
+        let needed = nodes.saturating_add(wanted / run.unit);
+        let needed = needed.max(run.settings.budget.saturating_mul(2)).max(1000);
+        // An estimate deserves no more than one digit.
+        let power = 10u64.pow(needed.ilog10());
+        needed.div_ceil(power).saturating_mul(power)
+    };
     Solution {
-        witness: tasks,
-        upper,
-        nodes: budget.spent(),
-        cancelled: monitor.is_cancelled(),
+        witness: bounds.witness,
+        upper: bounds.upper,
+        upper_method: bounds.method,
+        nodes,
+        budget_needed: bounds.nodes_wanted.map(budget_for),
+        cancelled: run.monitor.is_cancelled(),
+    }
+}
+
+/// What the pieces of one solve share.
+struct Run<'a> {
+    settings: &'a Settings,
+    monitor: &'a Monitor,
+    budget: Budget,
+    /// The budget nodes in each node that the caller counts.
+    unit: u64,
+    /// Present in a forecast.
+    prices: Option<Prices>,
+}
+
+impl<'a> Run<'a> {
+    fn new(settings: &'a Settings, kernel: Kernel, monitor: &'a Monitor) -> Run<'a> {
+        let unit = match kernel {
+            Kernel::Graph => cost::GENERAL_PRICE,
+            Kernel::Auto | Kernel::Network => 1,
+        };
+        Run {
+            settings,
+            monitor,
+            budget: Budget::new(settings.budget.saturating_mul(unit)),
+            unit,
+            prices: None,
+        }
+    }
+
+    fn bound_network(&mut self, network: &Network) -> Bounds<Vec<Task>> {
+        let (taken, remaining) = reduce::reduce(network);
+        let mut total = Total::new(taken);
+        for (network, names) in split::pieces(network, remaining) {
+            let piece = Piece::new(Subject::Network(network));
+            let bounds = schedule::bound(&piece, Members::Tasks(Vec::new()), self);
+            total.add(bounds, |witness| names.in_whole(piece.tasks(witness)));
+        }
+        total.bounds
+    }
+
+    /// Bounds `graph`, with a witness no smaller than the independent set `start`.
+    fn bound_graph(&mut self, graph: &Graph, start: Vec<usize>) -> Bounds<Vec<usize>> {
+        let (simd, monitor) = (self.settings.simd, self.monitor);
+        let (mut open, mut start) = (Bits::all(graph), Bits::of(graph, start));
+        simd.vectorise(
+            #[inline(always)]
+            || general::drop_dominated(graph, &mut open, &mut start, monitor),
+        );
+        let mut pieces = subgraph::pieces(graph, &open);
+        pieces.sort_by_key(Vec::len);
+        let larger = pieces.split_off(pieces.partition_point(|members| members.len() == 1));
+        let mut total = Total::new(pieces.concat());
+        for members in larger {
+            let Some(Subgraph { graph, labels }) =
+                general::by_degree(graph, &members, simd, monitor)
+            else {
+                let unsolved = Bounds {
+                    upper: members.len(),
+                    witness: members.into_iter().filter(|&v| start.contains(v)),
+                    method: UpperMethod::Counting,
+                    nodes_wanted: None,
+                };
+                total.add(unsolved, Vec::from_iter);
+                continue;
+            };
+            let known = (0..labels.len()).filter(|&v| start.contains(labels[v]));
+            let piece = Piece::new(Subject::Graph(graph));
+            let bounds = schedule::bound(&piece, Members::Vertices(known.collect()), self);
+            total.add(bounds, |witness| {
+                piece
+                    .vertices(&witness)
+                    .iter()
+                    .map(|&v| labels[v])
+                    .collect()
+            });
+        }
+        total.bounds
     }
 }

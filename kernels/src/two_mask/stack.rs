@@ -4,7 +4,7 @@ use crate::simd::{LANES, Lanes, Plane};
 
 /// Nodes of `width` bits each. A row holds one word per bit, for 64 nodes; the last node is the
 /// first to be explored. Bits beyond the last node are zero.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Stack {
     width: usize,
     len: usize,

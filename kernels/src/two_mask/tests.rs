@@ -10,7 +10,7 @@ fn decide(network: &Network, size: usize, level: Level) -> (Outcome<Vec<Task>>, 
     let (monitor, mut budget) = (Monitor::default(), Budget::new(u64::MAX));
     let question = Question::new(network, size, level, u64::MAX, &monitor);
     (
-        driver::search(&question, question.root(), &mut budget, &monitor),
+        driver::search(&question, question.root(), 0, &mut budget, &monitor),
         budget.spent(),
     )
 }

@@ -1,6 +1,6 @@
 //! Upper bounds that are proved without a search.
 //!
-//! `counting` needs only the degrees. `relaxation` and `staircases` cover the tasks with cliques of
+//! `counting` needs only the degrees. `weighted` and `staircases` cover the tasks with cliques of
 //! the interference graph. `overlap` and `spectral` limit how unevenly a set of inputs can feed the
 //! outputs (see `spread`). Each declines a network on which it would take more than a few seconds.
 
@@ -9,13 +9,13 @@ mod counting;
 mod gram;
 mod lanczos;
 mod overlap;
-mod relaxation;
 mod spectral;
 mod spread;
 mod staircases;
+mod weighted;
 
 use crate::simd::Level;
-use crate::{Monitor, Network};
+use crate::{Monitor, Network, UpperMethod};
 
 /// A bound that takes time in proportion to the number of tasks.
 ///
@@ -29,29 +29,37 @@ pub fn quick(network: &Network) -> usize {
     counting::bound(network)
 }
 
-/// The best bound that is affordable, at most [`quick`]. It may stop on reaching `lower`.
+/// The best bound that is affordable, at most [`quick`], and its method. It may stop on reaching `lower`.
 ///
 /// It is the same on every machine and at every `simd` level, unless it is cancelled.
-pub fn thorough(network: &Network, lower: usize, simd: Level, monitor: &Monitor) -> usize {
-    let methods = [
-        spectral::bound,
-        overlap::bound,
-        relaxation::bound,
-        staircases::bound,
+pub fn thorough(
+    network: &Network,
+    lower: usize,
+    simd: Level,
+    monitor: &Monitor,
+) -> (usize, UpperMethod) {
+    let methods: [(fn(&Attempt) -> _, _); 4] = [
+        (spectral::bound, UpperMethod::Spectral),
+        (overlap::bound, UpperMethod::Overlap),
+        (weighted::bound, UpperMethod::WeightedCounting),
+        (staircases::bound, UpperMethod::Staircases),
     ];
+    let mut best = UpperMethod::Counting;
     let mut attempt = Attempt {
         network,
         upper: quick(network),
         simd,
         monitor,
     };
-    for method in methods {
+    for (bound, method) in methods {
         if attempt.upper <= lower || monitor.is_cancelled() {
             break;
         }
-        attempt.upper = attempt.upper.min(method(&attempt).unwrap_or(usize::MAX));
+        if let Some(upper) = bound(&attempt).filter(|&upper| upper < attempt.upper) {
+            (attempt.upper, best) = (upper, method);
+        }
     }
-    attempt.upper
+    (attempt.upper, best)
 }
 
 /// What each method is given. It answers `None` if it declines or is cancelled.

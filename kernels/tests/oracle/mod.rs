@@ -4,6 +4,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use stroop_kernels::random::Stream;
+use stroop_kernels::simd::Level;
 use stroop_kernels::{Graph, Network};
 
 /// A seeded run of `cases` cases.
@@ -14,6 +15,20 @@ pub fn seeded(cases: u32) -> ProptestConfig {
         failure_persistence: None,
         ..Default::default()
     }
+}
+
+/// The SIMD levels of this processor. It names those that it lacks, past the capture of test output.
+pub fn levels() -> impl Iterator<Item = Level> {
+    static TOLD: std::sync::Once = std::sync::Once::new();
+    TOLD.call_once(|| {
+        for level in [Level::Avx2, Level::Avx512] {
+            if level.supported() != level {
+                let note = format!("skipped: this processor lacks {}\n", level.name());
+                std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+            }
+        }
+    });
+    Level::available()
 }
 
 /// Runs `work` on a pool of `threads` threads.

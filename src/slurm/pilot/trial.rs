@@ -114,7 +114,7 @@ fn network_search(network: &Network, settings: &Settings) -> (f64, Outlook) {
     // The forecast goes by the wall clock, which a busy login node inflates.
     let share_of_core = (seconds / start.elapsed().as_secs_f64()).min(1.0);
     (
-        forecast.seconds * share_of_core,
+        forecast.search_seconds * share_of_core,
         outlook(forecast.exact, forecast.nodes, settings),
     )
 }

@@ -9,14 +9,14 @@ pub(super) const LANES: usize = 32;
 /// comparisons give −1 for true and 0 for false.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub(super) struct Lanes(pub [i16; LANES]);
+pub(super) struct Vector(pub [i16; LANES]);
 
-pub(super) const ZERO: Lanes = all(0);
+pub(super) const ZERO: Vector = all(0);
 
 /// The same number in every lane.
 #[inline(always)]
-pub(super) const fn all(value: i16) -> Lanes {
-    Lanes([value; LANES])
+pub(super) const fn all(value: i16) -> Vector {
+    Vector([value; LANES])
 }
 
 /// Keeps the compiler from vectorising across the turns of an enclosing loop instead of across
@@ -30,9 +30,9 @@ fn across_lanes_only() {
     }
 }
 
-impl Lanes {
+impl Vector {
     #[inline(always)]
-    fn zip(mut self, other: Lanes, combine: impl Fn(i16, i16) -> i16) -> Lanes {
+    fn zip(mut self, other: Vector, combine: impl Fn(i16, i16) -> i16) -> Vector {
         across_lanes_only();
         for lane in 0..LANES {
             self.0[lane] = combine(self.0[lane], other.0[lane]);
@@ -41,40 +41,40 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub fn max(self, other: Lanes) -> Lanes {
+    pub fn max(self, other: Vector) -> Vector {
         self.zip(other, i16::max)
     }
 
     #[inline(always)]
-    pub fn min(self, other: Lanes) -> Lanes {
+    pub fn min(self, other: Vector) -> Vector {
         self.zip(other, i16::min)
     }
 
     #[inline(always)]
-    pub fn above(self, other: Lanes) -> Lanes {
+    pub fn above(self, other: Vector) -> Vector {
         self.zip(other, |a, b| -i16::from(a > b))
     }
 
     #[inline(always)]
-    pub fn equals(self, other: Lanes) -> Lanes {
+    pub fn equals(self, other: Vector) -> Vector {
         self.zip(other, |a, b| -i16::from(a == b))
     }
 
     /// `yes` in the lanes where `self` is true, and `no` in the others.
     #[inline(always)]
-    pub fn select(self, yes: Lanes, no: Lanes) -> Lanes {
+    pub fn select(self, yes: Vector, no: Vector) -> Vector {
         (self & yes) | (!self & no)
     }
 
     /// Each lane times `factor`, held to the range from 0 to the largest number.
     #[inline(always)]
-    pub fn stretch(self, factor: i16) -> Lanes {
+    pub fn stretch(self, factor: i16) -> Vector {
         self.zip(self, |a, _| a.clamp(0, i16::MAX / factor) * factor)
     }
 
     /// `dividend` over each lane, or over 1 if that is more, rounded and held to the largest number.
     #[inline(always)]
-    pub fn divide_into(self, dividend: u16) -> Lanes {
+    pub fn divide_into(self, dividend: u16) -> Vector {
         // Adding 2²³ leaves the rounded quotient in the low bits, with no checked conversion.
         self.zip(self, |a, _| {
             let quotient = f32::from(dividend) / f32::from(a.max(1));
@@ -85,10 +85,10 @@ impl Lanes {
 
 macro_rules! lane_operator {
     ($operator:ident $method:ident, $combine:expr) => {
-        impl $operator for Lanes {
-            type Output = Lanes;
+        impl $operator for Vector {
+            type Output = Vector;
             #[inline(always)]
-            fn $method(self, other: Lanes) -> Lanes {
+            fn $method(self, other: Vector) -> Vector {
                 self.zip(other, $combine)
             }
         }
@@ -101,25 +101,25 @@ lane_operator!(Mul mul, |a, b| ((i32::from(a) * i32::from(b)) >> 16) as i16);
 lane_operator!(BitAnd bitand, i16::bitand);
 lane_operator!(BitOr bitor, i16::bitor);
 
-impl AddAssign for Lanes {
+impl AddAssign for Vector {
     #[inline(always)]
-    fn add_assign(&mut self, other: Lanes) {
+    fn add_assign(&mut self, other: Vector) {
         *self = *self + other;
     }
 }
 
-impl Not for Lanes {
-    type Output = Lanes;
+impl Not for Vector {
+    type Output = Vector;
     #[inline(always)]
-    fn not(self) -> Lanes {
+    fn not(self) -> Vector {
         self.zip(self, |a, _| !a)
     }
 }
 
-impl Shr<u32> for Lanes {
-    type Output = Lanes;
+impl Shr<u32> for Vector {
+    type Output = Vector;
     #[inline(always)]
-    fn shr(self, bits: u32) -> Lanes {
+    fn shr(self, bits: u32) -> Vector {
         self.zip(self, |a, _| a >> bits)
     }
 }
@@ -130,7 +130,7 @@ pub(super) struct Total(pub [i32; LANES]);
 
 impl Total {
     #[inline(always)]
-    pub fn add(&mut self, term: Lanes) {
+    pub fn add(&mut self, term: Vector) {
         across_lanes_only();
         for lane in 0..LANES {
             self.0[lane] += i32::from(term.0[lane]);
@@ -139,8 +139,8 @@ impl Total {
 
     /// The sums, held to the range of a lane.
     #[inline(always)]
-    pub fn clamped(self) -> Lanes {
-        Lanes(
+    pub fn clamped(self) -> Vector {
+        Vector(
             self.0
                 .map(|sum| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16),
         )

@@ -4,20 +4,17 @@ use super::reduce::Remaining;
 use crate::{Network, Task};
 use std::borrow::Cow;
 
-/// One connected piece, numbered from 0.
-pub(super) struct Piece<'a> {
-    pub network: Cow<'a, Network>,
-    /// Each component's number in the whole network, by side.
-    members: [Vec<u32>; 2],
-}
+/// The number in the whole network of each component of a piece, by side.
+pub(super) struct Names([Vec<u32>; 2]);
 
-impl Piece<'_> {
-    /// One of this piece's tasks, as the whole network numbers it.
-    pub fn in_whole(&self, task: Task) -> Task {
-        Task {
-            input: self.members[0][task.input as usize],
-            output: self.members[1][task.output as usize],
+impl Names {
+    /// Some of the piece's tasks, as the whole network numbers them.
+    pub fn in_whole(&self, mut tasks: Vec<Task>) -> Vec<Task> {
+        for task in &mut tasks {
+            task.input = self.0[0][task.input as usize];
+            task.output = self.0[1][task.output as usize];
         }
+        tasks
     }
 }
 
@@ -26,7 +23,7 @@ impl Piece<'_> {
 pub(super) fn pieces(
     network: &Network,
     mut remaining: Remaining,
-) -> impl Iterator<Item = Piece<'_>> {
+) -> impl Iterator<Item = (Cow<'_, Network>, Names)> {
     let mut unreached = remaining
         .iter()
         .flatten()
@@ -51,10 +48,7 @@ pub(super) fn pieces(
                     .zip(0..)
                     .for_each(|(member, index)| *member = index)
             });
-            return Piece {
-                network: Cow::Borrowed(network),
-                members,
-            };
+            return (Cow::Borrowed(network), Names(members));
         }
         members
             .iter_mut()
@@ -72,12 +66,9 @@ pub(super) fn pieces(
             row.filter(|&output| kept_outputs[output])
                 .map(|output| places[output])
         });
-        Piece {
-            network: Cow::Owned(
-                Network::from_rows(members[1].len(), rows).expect("its components were counted"),
-            ),
-            members,
-        }
+        let piece =
+            Network::from_rows(members[1].len(), rows).expect("its components were counted");
+        (Cow::Owned(piece), Names(members))
     })
 }
 

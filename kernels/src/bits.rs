@@ -4,7 +4,7 @@ use crate::Graph;
 use bitvec::prelude::*;
 
 /// A set of the vertices of one graph.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Bits(pub Vec<u64>);
 
 impl Bits {
@@ -77,10 +77,15 @@ impl Bits {
     /// The members that are also in `row`, in increasing order.
     #[inline(always)]
     pub fn iter_in<'a>(&'a self, row: &'a [u64]) -> impl Iterator<Item = usize> {
-        let words = self.0.iter().zip(row).map(|(a, b)| a & b).enumerate();
-        words.flat_map(|(place, word)| {
-            let members = crate::mask::Mask([word]).into_iter();
-            members.map(move |bit| 64 * place + bit)
-        })
+        ones(self.0.iter().zip(row).map(|(a, b)| a & b))
     }
+}
+
+/// The members of a set of raw words, in increasing order.
+#[inline(always)]
+pub(crate) fn ones(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.into_iter().enumerate().flat_map(|(place, word)| {
+        let members = crate::mask::Mask([word]).into_iter();
+        members.map(move |bit| 64 * place + bit)
+    })
 }

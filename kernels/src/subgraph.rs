@@ -1,10 +1,12 @@
-//! Renumbered parts of a graph.
+//! Connected pieces, and renumbered parts, of a graph.
 
 use crate::Graph;
+use crate::bits::Bits;
 use std::array::from_fn;
 
 /// Some vertices of a larger graph, and the edges between them.
-pub(super) struct Subgraph {
+#[derive(Clone)]
+pub(crate) struct Subgraph {
     pub graph: Graph,
     /// What each vertex is called in the graph that is being solved.
     pub labels: Vec<usize>,
@@ -51,14 +53,27 @@ impl Subgraph {
             labels: order,
         })
     }
+}
 
-    /// A part of this part, which keeps its labels.
-    #[inline(always)]
-    pub fn part(&self, order: Vec<usize>) -> Subgraph {
-        let mut part = Subgraph::new(&self.graph, order);
-        part.labels.iter_mut().for_each(|v| *v = self.labels[*v]);
-        part
+/// The connected pieces of `open`, each breadth first.
+pub(crate) fn pieces(graph: &Graph, open: &Bits) -> Vec<Vec<usize>> {
+    let mut unseen = open.clone();
+    let mut pieces = Vec::new();
+    for first in open.iter() {
+        if !unseen.contains(first) {
+            continue;
+        }
+        unseen.remove(first);
+        let mut piece = vec![first];
+        let mut visited = 0;
+        while let Some(&vertex) = piece.get(visited) {
+            piece.extend(unseen.iter_in(graph.words(vertex)));
+            unseen.subtract(graph.words(vertex));
+            visited += 1;
+        }
+        pieces.push(piece);
     }
+    pieces
 }
 
 /// Transposes a 64 × 64 bit matrix, by swapping ever smaller off-diagonal blocks.

@@ -1,0 +1,111 @@
+//! One connected piece of a network or a graph, and what its searches prepare from it.
+
+use crate::fractional::Cliques;
+use crate::general::Orders;
+use crate::{Graph, Network, Task, interference_graph};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+/// What a search is about. Only the network or graph is serialised; the rest follows from it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Piece<'a> {
+    subject: Subject<'a>,
+    #[serde(skip)]
+    interference: OnceLock<Graph>,
+    #[serde(skip)]
+    pub cliques: OnceLock<Cliques>,
+    #[serde(skip)]
+    pub orders: Orders,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Subject<'a> {
+    Network(Cow<'a, Network>),
+    Graph(Graph),
+}
+
+/// An independent set of a piece, as a search finds it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Members {
+    /// Tasks of a network.
+    Tasks(Vec<Task>),
+    /// Vertices of a graph, or the places of tasks in [`Network::tasks`].
+    Vertices(Vec<usize>),
+}
+
+impl Members {
+    pub(super) fn len(&self) -> usize {
+        match self {
+            Members::Tasks(tasks) => tasks.len(),
+            Members::Vertices(vertices) => vertices.len(),
+        }
+    }
+}
+
+impl From<Vec<Task>> for Members {
+    fn from(tasks: Vec<Task>) -> Members {
+        Members::Tasks(tasks)
+    }
+}
+
+impl From<Vec<usize>> for Members {
+    fn from(vertices: Vec<usize>) -> Members {
+        Members::Vertices(vertices)
+    }
+}
+
+impl<'a> Piece<'a> {
+    pub fn new(subject: Subject<'a>) -> Piece<'a> {
+        Piece {
+            subject,
+            interference: OnceLock::new(),
+            cliques: OnceLock::new(),
+            orders: Orders::default(),
+        }
+    }
+
+    pub fn network(&self) -> Option<&Network> {
+        match &self.subject {
+            Subject::Network(network) => Some(network),
+            Subject::Graph(_) => None,
+        }
+    }
+
+    /// The number of tasks or vertices.
+    pub fn len(&self) -> usize {
+        match &self.subject {
+            Subject::Network(network) => network.task_count(),
+            Subject::Graph(graph) => graph.vertex_count(),
+        }
+    }
+
+    /// The graph, or the interference graph of a network of up to [`Graph::MAX_VERTICES`] tasks.
+    pub fn graph(&self) -> &Graph {
+        match &self.subject {
+            Subject::Network(network) => (self.interference)
+                .get_or_init(|| interference_graph(network).expect("its size was checked")),
+            Subject::Graph(graph) => graph,
+        }
+    }
+
+    pub fn tasks(&self, members: Members) -> Vec<Task> {
+        match members {
+            Members::Tasks(tasks) => tasks,
+            Members::Vertices(vertices) => {
+                let tasks = Vec::from_iter(self.network().into_iter().flat_map(Network::tasks));
+                vertices.into_iter().map(|vertex| tasks[vertex]).collect()
+            }
+        }
+    }
+
+    pub fn vertices(&self, members: &Members) -> Vec<usize> {
+        match members {
+            Members::Tasks(tasks) => {
+                let place = |&task| self.network()?.task_index(task);
+                tasks.iter().filter_map(place).collect()
+            }
+            Members::Vertices(vertices) => vertices.clone(),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The searches that cannot pause, as trees of one slice. Each finds a largest set.
+
+use crate::driver::{Budget, Slice, Tree};
+use crate::simd::Level;
+use crate::two_mask::SmallSearch;
+use crate::{Graph, Network, Task, count};
+use std::ops::RangeInclusive;
+
+/// The two-mask search, one node at a time.
+pub(super) struct SmallTwoMask<'a> {
+    pub network: &'a Network,
+    /// From the least size that is wanted to the largest that is possible.
+    pub sizes: RangeInclusive<usize>,
+    pub simd: Level,
+}
+
+impl Tree for SmallTwoMask<'_> {
+    type Node = ();
+    type Found = Vec<Task>;
+
+    fn slice_nodes(&self) -> u64 {
+        u64::MAX
+    }
+
+    fn explore(&self, (): (), limit: u64) -> Slice<(), Vec<Task>> {
+        // The search reads only the length of the witness that it is to beat.
+        let mut witness = vec![Task::joining(0, 0, 0); self.sizes.start() - 1];
+        let mut budget = Budget::new(limit);
+        let search = SmallSearch {
+            network: self.network,
+            witness: &mut witness,
+            upper: *self.sizes.end(),
+            budget: &mut budget,
+        };
+        if !search.run(self.simd) {
+            return Slice::abandoned();
+        }
+        Slice {
+            nodes: budget.spent(),
+            found: self.sizes.contains(&witness.len()).then_some(witness),
+            rest: Vec::new(),
+        }
+    }
+}
+
+/// The longest path of a decision diagram. A node is a state of the diagram.
+pub(super) struct DiagramSearch<'a> {
+    pub graph: &'a Graph,
+    pub size: usize,
+}
+
+impl Tree for DiagramSearch<'_> {
+    type Node = ();
+    type Found = Vec<usize>;
+
+    /// A diagram cannot be cancelled, so it is kept to a fraction of a second.
+    fn slice_nodes(&self) -> u64 {
+        1 << 20
+    }
+
+    fn explore(&self, (): (), limit: u64) -> Slice<(), Vec<usize>> {
+        let mut states_left = limit as usize;
+        let Some(largest) = count::largest_set(self.graph, &mut states_left) else {
+            return Slice::abandoned();
+        };
+        Slice {
+            nodes: limit - states_left as u64,
+            found: (largest.len() >= self.size).then_some(largest),
+            rest: Vec::new(),
+        }
+    }
+}
