@@ -40,7 +40,7 @@ pub struct Args {
     /// Where the data shows no clear grouping, print the likeliest network instead of stopping
     #[arg(long, conflicts_with = "threshold")]
     guess: bool,
-    /// Draw the similarities and the network (Figure 5) as PNG, SVG or HTML
+    /// Draw the similarities and the network (Figure 5) as PNG, SVG, PDF or HTML
     #[arg(long, value_name = "FIGURE")]
     plot: Option<PathBuf>,
     /// Print one JSON object
@@ -48,6 +48,8 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     solver: SolverFlags,
+    #[command(flatten)]
+    style: plot::Style,
 }
 
 fn parse_correlation(text: &str) -> Result<f64, &'static str> {
@@ -66,7 +68,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .collect();
     let network = extraction.network();
     if let Some(path) = &args.plot {
-        figures::extraction(&recording.layers, &extraction, &names).save(path)?;
+        figures::extraction(&recording.layers, &extraction, &names).save(path, args.style)?;
     }
     let mut warnings = doubts(&extraction, [&args.hidden_file, &args.output_file]);
     if !warnings.is_empty() && !args.guess {

@@ -9,6 +9,7 @@ const EXAMPLES: &str = "\
 Examples:
   stroop plot figure3.h5 -o figure3.png
   stroop plot figure3.h5 -o figure3.html
+  stroop plot figure3.h5 -o figure3.pdf --width 89mm --no-caption
   stroop plot figure3.h5 -o slices.svg --kind slices --n 10,20,50
   stroop plot scaling.h5 -o scaling.png --kind scaling";
 
@@ -16,7 +17,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The figure: .png, .svg, or .html for a page that shows values on hover
+    /// The figure: .png, .svg, .pdf, or .html for a page that shows values on hover
     #[arg(short, long, value_name = "FIGURE")]
     output: PathBuf,
     /// What to draw
@@ -24,12 +25,16 @@ pub struct Args {
     kind: Kind,
     #[command(flatten)]
     cells: Cells,
+    #[command(flatten)]
+    style: plot::Style,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     plot::check_target(&args.output)?;
     crate::atomic::check_not_input([&args.output], [&args.cells.results])?;
-    args.kind.figure(&args.cells.read()?).save(&args.output)?;
+    let results = args.cells.read()?;
+    let figure = args.kind.figure(&args.cells.select(&results)?);
+    figure.save(&args.output, args.style)?;
     tracing::info!("wrote {}", args.output.display());
     Ok(())
 }

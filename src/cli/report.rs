@@ -1,7 +1,8 @@
 //! `stroop report`
 
 use super::Failure;
-use crate::report::{self, Report, Selection, Table};
+use crate::report::{self, Report, Selection, Summary};
+use crate::results::{self, Results};
 use crate::sweep::{Ensembles, List};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -10,10 +11,11 @@ const EXAMPLES: &str = "\
 Examples:
   stroop report scaling.h5
   stroop report figure3.h5 --ensemble regular --p 4,8 --density 0.25
+  stroop report scaling.h5 --methods
   stroop report scaling.h5 --csv > cells.csv
   stroop report scaling.h5 --csv --fits > fits.csv";
 
-/// Say whether capacity is constant, logarithmic or a power of N
+/// Say whether capacity is constant, logarithmic or proportional to N
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -22,9 +24,15 @@ pub struct Args {
     /// Print a tidy table with a line for each cell
     #[arg(long)]
     csv: bool,
-    /// With --csv, print a line for each fit instead
+    /// With --csv, print a line for each law that a curve allows instead
     #[arg(long, requires = "csv")]
     fits: bool,
+    /// Print a paragraph for a paper's methods section
+    #[arg(long, conflicts_with = "csv")]
+    methods: bool,
+    /// Print one JSON object
+    #[arg(long, conflicts_with_all = ["csv", "methods"])]
+    json: bool,
 }
 
 /// The results file and the part of it to use, for `report` and `plot`.
@@ -48,7 +56,11 @@ pub struct Cells {
 }
 
 impl Cells {
-    pub fn read(&self) -> Result<Table, Failure> {
+    pub fn read(&self) -> Result<Results, Failure> {
+        Ok(results::read(&self.results)?)
+    }
+
+    pub fn select<'a>(&self, results: &'a Results) -> Result<Summary<'a>, Failure> {
         fn values<T: Clone>(list: &Option<List<T>>) -> Vec<T> {
             list.iter().flat_map(List::values).cloned().collect()
         }
@@ -62,25 +74,27 @@ impl Cells {
             p: values(&self.p),
             densities: values(&self.density),
         };
-        Ok(Table::read(&self.results, &selection)?)
+        Summary::of(results, &selection)
+            .map_err(|cause| Failure::usage(format!("{}: {cause}", self.results.display())))
     }
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let table = args.cells.read()?;
+    let results = args.cells.read()?;
+    let summary = args.cells.select(&results)?;
     let mut stdout = io::stdout().lock();
+    if args.csv && !args.fits {
+        return Ok(report::write_cells(&summary, stdout)?);
+    }
+    let report = Report::of(&summary);
     if args.fits {
-        report::write_fits(&Report::of(&table), stdout)?;
-    } else if args.csv {
-        report::write_cells(&table, stdout)?;
+        report::write_fits(&report, stdout)?;
+    } else if args.methods {
+        writeln!(stdout, "{}", report.methods)?;
+    } else if args.json {
+        writeln!(stdout, "{}", serde_json::json!(report))?;
     } else {
-        let (path, report) = (args.cells.results.display(), Report::of(&table));
-        write!(
-            stdout,
-            "{path}: {}; {}\n\n{report}",
-            table.extent(),
-            table.census()
-        )?;
+        write!(stdout, "{report}")?;
     }
     Ok(())
 }

@@ -4,12 +4,14 @@ use super::Failure;
 use super::layout::{number, table};
 use super::solver::simd_cap;
 use crate::experiment::{self, Job};
+use crate::formats::FigureFormat;
 use crate::neural::experiment::{Comparison, Experiment, Results};
 use crate::plot::neural as figures;
 use crate::plot::{self, Figure};
 use crate::resources::Resources;
 use crate::sweep;
 use crate::{atomic, text};
+use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -34,7 +36,7 @@ pub struct Args {
     #[arg(value_name = "JOB.toml")]
     job_file: Option<PathBuf>,
     /// The figures' format
-    #[arg(long, value_name = "FORMAT", default_value = "png", value_parser = ["png", "svg", "html", "none"])]
+    #[arg(long, value_name = "FORMAT", default_value = "png", value_parser = figure_formats())]
     figures: String,
     /// Threads to use; the results do not depend on it [default: the cores given to this process]
     #[arg(long, value_name = "T", value_parser = sweep::parse_threads)]
@@ -44,6 +46,13 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     flags: Job,
+    #[command(flatten)]
+    style: plot::Style,
+}
+
+fn figure_formats() -> PossibleValuesParser {
+    let endings = FigureFormat::ENDINGS.into_iter().map(|(ending, _)| ending);
+    PossibleValuesParser::new(endings.chain(["none"]))
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -81,7 +90,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     tracing::info!("wrote {}", output.display());
     if let Some(paths) = figure_paths {
         for (path, figure) in paths.iter().zip(draw(&results)) {
-            figure.save(path)?;
+            figure.save(path, args.style)?;
             tracing::info!("wrote {}", path.display());
         }
     }
@@ -114,7 +123,7 @@ fn progress(networks: usize) -> impl Fn() + Sync {
 /// Figures 5 and 6 show the first network. A figure with nothing to show says why, so that none is
 /// left over from an earlier run.
 fn draw(results: &Results) -> [Figure; 3] {
-    let blank = |why: &dyn std::fmt::Display| Figure::default().caption(why.to_string());
+    let blank = |why: &dyn std::fmt::Display| Figure::message(why);
     let first = &results.outcomes[0];
     let names: Vec<String> = (0..first.tasks.len())
         .map(|task| task.to_string())

@@ -10,6 +10,7 @@ mod dialect;
 mod dimacs;
 mod edges;
 mod error;
+mod figure;
 mod grid;
 mod layout;
 mod list;
@@ -29,6 +30,7 @@ mod write;
 
 pub use dimacs::read_dimacs;
 pub use error::ReadError;
+pub use figure::{FigureFormat, NotAFigure};
 pub use network::read_network;
 pub use recording::{Recording, RecordingError};
 pub use stroop_core::labels::{LabelledNetwork, Labels};

@@ -1,27 +1,35 @@
 //! The figure of the cost of control.
 
-use super::{Axis, Figure, LineChart, Series};
+use super::Figure;
+use super::chart::{Axis, Datum, LineChart, Series};
+use super::colour::Colour;
 use crate::cost::CostCurve;
+use crate::report::words::rounded;
 
 /// Draws `curves` on one chart.
 pub fn curves(curves: &[CostCurve]) -> Figure {
-    let series = |curve: &CostCurve| {
-        let points = curve
-            .probability
-            .iter()
-            .copied()
-            .zip(curve.intensity_cost.iter().copied());
+    let series = |(index, curve): (usize, &CostCurve)| {
         let label = format!("rest gain {}", curve.rest_gain);
+        let point = |(&x, &y)| Datum {
+            x,
+            y,
+            tip: format!("{label}\nprobability {}: cost {}", rounded(x), rounded(y)),
+            ..Datum::default()
+        };
+        let pairs = curve.probability.iter().zip(&curve.intensity_cost);
         Series {
-            bare: true,
+            points: pairs.map(point).collect(),
+            colour: Colour::series(index, curves.len()),
             dashed: curve.rest_gain == 0.0,
-            ..Series::new(label, points)
+            markers: false,
+            label,
         }
     };
-    Figure::of(LineChart {
-        title: "The cost of control".into(),
+    let chart = LineChart {
         x: Axis::new("probability required of every target").including([0.5, 1.0]),
-        y: Axis::new("intensity cost").from_zero(),
-        series: curves.iter().map(series).collect(),
-    })
+        y: Axis::new("intensity cost").including([0.0]),
+        series: curves.iter().enumerate().map(series).collect(),
+    };
+    let keys: Vec<_> = chart.series.iter().map(Series::key).collect();
+    (Figure::default().panels([("The cost of control", chart)])).legend(keys)
 }

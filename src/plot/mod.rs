@@ -1,35 +1,31 @@
 //! Figures: one look for every picture that the project draws.
 //!
-//! A [`Figure`] lays out panels and saves them as PNG, SVG or a self-contained HTML page.
+//! A [`Figure`] is drawn once, as SVG. Libraries turn that into PNG and PDF, and a page embeds it.
 //!
-//! ```
-//! use stroop::plot::{Axis, Figure, LineChart, Series};
+//! ```no_run
+//! use stroop::plot::{Kind, Style};
+//! use stroop::report::{Selection, Summary};
 //!
-//! let chart = LineChart {
-//!     x: Axis::new("network size N").whole(),
-//!     y: Axis::new("capacity").from_zero(),
-//!     series: vec![Series::new("ring", [(2.0, 1.0), (3.0, 2.0), (6.0, 4.0)])],
-//!     ..LineChart::default()
-//! };
-//! let folder = tempfile::tempdir()?;
-//! Figure::of(chart).save(&folder.path().join("ring.svg"))?;
+//! let results = stroop::results::read("figure3.h5".as_ref())?;
+//! let figure = Kind::Surface.figure(&Summary::of(&results, &Selection::default())?);
+//! let column = Style { width: Some("89mm".parse()?), no_caption: true };
+//! figure.save("figure3.pdf".as_ref(), column)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod canvas;
 mod capacity;
 mod chart;
+mod colour;
 pub mod cost;
-mod draw;
 mod figure;
 pub mod neural;
+mod output;
 pub mod profile;
-mod target;
+mod style;
+mod text;
 
 pub use capacity::Kind;
-pub use chart::{
-    Axis, Bar, BarChart, BarSeries, Datum, Diagram, Edge, HeatMap, Key, LineChart, Node, Note,
-    Ramp, Series, Span, Swatch,
-};
-pub use draw::Colour;
 pub use figure::Figure;
-pub use target::{PlotError, check_target};
+pub use output::{PlotError, check_target};
+pub use style::{Style, Width, WidthError};

@@ -1,13 +1,14 @@
 //! Figures 5, 6 and 7 of the paper.
 
-use crate::kernels::Task;
-use crate::neural::Estimate;
-use crate::neural::experiment::{Comparison, Results};
-use crate::neural::extract::{Extraction, LAYERS, Similarity};
-use crate::plot::{
-    Axis, Bar, BarChart, BarSeries, Colour, Diagram, Edge, Figure, HeatMap, Node, Note, Ramp,
+use super::Figure;
+use super::chart::{
+    Axis, Bar, BarChart, ColourBar, Diagram, Edge, HeatMap, Key, Node, Side, Swatch,
 };
+use super::colour::Colour;
+use crate::neural::experiment::Results;
+use crate::neural::extract::{Extraction, LAYERS, Similarity};
 use crate::profile::{DEFAULT_STATES, Profile, TooLarge};
+use crate::report::words::rounded;
 
 /// With more tasks than this, a diagram of them is a tangle.
 const MOST_DRAWN: usize = 60;
@@ -18,62 +19,45 @@ pub fn extraction(
     extraction: &Extraction,
     task_names: &[String],
 ) -> Figure {
-    let [hidden, output] = [0, 1].map(|layer| HeatMap {
-        title: format!("Similarity at the {} layer", LAYERS[layer]),
-        x_label: "task".into(),
-        y_label: "task".into(),
-        columns: task_names.to_vec(),
-        rows: task_names.to_vec(),
-        values: layers[layer].correlations().iter().copied().collect(),
-        scale: Axis::new("correlation r").including([-1.0, 1.0]),
-        ramp: Ramp::Diverging,
+    let bar = ColourBar {
+        palette: Colour::diverging,
+        ..ColourBar::sequential(Axis::new("correlation r").fit([-1.0, 1.0]))
+    };
+    let maps = [0, 1].map(|layer| {
+        let correlations = layers[layer].correlations();
+        let map = HeatMap::of_tasks(task_names, correlations.iter().copied(), &bar);
+        (format!("Similarity at the {} layer", LAYERS[layer]), map)
     });
-    let figure = Figure::of(hidden).beside(output);
-    if task_names.len() > MOST_DRAWN {
-        return figure;
-    }
-    figure.below(pathways(extraction, task_names))
+    let network = (task_names.len() <= MOST_DRAWN).then(|| pathways(extraction, task_names));
+    let figure = Figure::default().panels(maps).colour_bar(bar);
+    figure.panels(network.map(|diagram| ("Extracted network", diagram)))
 }
 
 /// Each task stands between its input and its output, so that equal tasks stay apart.
 fn pathways(extraction: &Extraction, task_names: &[String]) -> Diagram {
-    let tasks = &extraction.tasks;
-    let height = (tasks.len() as f64 / 4.0).max(1.2);
-    let mut order: Vec<usize> = (0..tasks.len()).collect();
-    order.sort_by_key(|&row| tasks[row]);
-    let place =
-        |index: usize, count: usize| (index as f64 + 0.5) * tasks.len() as f64 / count as f64;
-    let task_node = |(column, &row): (usize, &usize)| {
-        Node::new((place(column, tasks.len()), 0.0), &task_names[row])
-    };
+    let (tasks, network) = (&extraction.tasks, extraction.network());
+    let [inputs, outputs] = network.sides().each_ref().map(|side| side.len());
     let mut diagram = Diagram {
-        title: "Extracted network".into(),
-        nodes: order.iter().enumerate().map(task_node).collect(),
+        lines: tasks.len(),
+        headings: vec![(-1.0, "inputs"), (0.0, "tasks"), (1.0, "outputs")],
         ..Diagram::default()
     };
-    let network = extraction.network();
-    for (side, y) in [-height, height].into_iter().enumerate() {
-        let (first, count) = (diagram.nodes.len(), network.sides()[side].len());
+    for (x, count, colour) in [(-1.0, inputs, 0), (1.0, outputs, 1)] {
         diagram.nodes.extend((0..count).map(|component| Node {
-            colour: Colour::series(side),
-            ..Node::new((place(component, count), y), component.to_string())
+            colour: Colour::SERIES[colour],
+            ..Node::in_column(x, component, count, component)
         }));
-        for (node, &row) in order.iter().enumerate() {
-            let Task { input, output } = tasks[row];
-            diagram.edges.push(match side {
-                0 => Edge::new(first + input as usize, node),
-                _ => Edge {
-                    arrow: true,
-                    ..Edge::new(node, first + output as usize)
-                },
-            });
-        }
     }
-    for (y, text) in [(-height, "inputs"), (0.0, "tasks"), (height, "outputs")] {
-        diagram.notes.push(Note {
-            at: (-0.4 * height - 0.2, y),
-            text: text.into(),
-        });
+    let mut order: Vec<usize> = (0..tasks.len()).collect();
+    order.sort_by_key(|&row| tasks[row]);
+    for (line, row) in order.into_iter().enumerate() {
+        let (node, task) = (diagram.nodes.len(), tasks[row]);
+        (diagram.nodes).push(Node::in_column(0.0, line, tasks.len(), &task_names[row]));
+        let from_input = Edge {
+            arrow: false,
+            ..Edge::arrow(task.input as usize, node)
+        };
+        (diagram.edges).extend([from_input, Edge::arrow(node, inputs + task.output as usize)]);
     }
     diagram
 }
@@ -82,38 +66,41 @@ fn pathways(extraction: &Extraction, task_names: &[String]) -> Diagram {
 pub fn pairings(extraction: &Extraction, task_names: &[String]) -> Result<Figure, TooLarge> {
     let graph = extraction.interference_graph();
     let counts = Profile::of(&graph, DEFAULT_STATES)?.pair_counts()?;
-    Ok(Figure::of(super::profile::pair_heat_map(
-        &counts, task_names,
-    )))
+    Ok(super::profile::pairs(&counts, task_names))
 }
 
 /// Figure 7: the error of independent and of interfering sets of each size.
 pub fn multitasking(results: &Results) -> Figure {
-    let rows = &results.comparisons;
-    let series = |label: &str, pick: fn(&Comparison) -> Estimate| BarSeries {
-        label: label.into(),
-        bars: rows
-            .iter()
-            .map(pick)
-            .map(|estimate| Bar::new(estimate.mean, estimate.sem))
-            .collect(),
-    };
-    let counts: Vec<String> = rows
-        .iter()
-        .map(|row| (row.test.df + 1).to_string())
-        .collect();
-    Figure::of(BarChart {
-        title: "Multitasking performance".into(),
-        x_label: "tasks performed at once".into(),
-        groups: rows.iter().map(|row| row.size.to_string()).collect(),
+    const LABELS: [&str; 2] = ["independent", "interfering"];
+    let (rows, mut bars) = (&results.comparisons, Vec::new());
+    for (group, row) in rows.iter().enumerate() {
+        for (index, estimate) in [row.independent, row.interfering].into_iter().enumerate() {
+            let left = group as f64 + 0.15 + 0.36 * index as f64;
+            bars.push(Bar {
+                sides: [left, left + 0.34].map(|side| side / rows.len() as f64),
+                value: estimate.mean,
+                error: estimate.sem,
+                colour: Colour::SERIES[index],
+                striped: false,
+                tip: format!(
+                    "{}\n{} tasks: {}",
+                    LABELS[index],
+                    row.size,
+                    rounded(estimate.mean)
+                ),
+            });
+        }
+    }
+    let sizes: Vec<_> = rows.iter().map(|row| row.size.to_string()).collect();
+    let counts = Vec::from_iter(rows.iter().map(|row| (row.test.df + 1).to_string())).join(", ");
+    let chart = BarChart {
+        x: Side::slots("tasks performed at once", &sizes),
         y: Axis::new("mean squared error"),
-        series: vec![
-            series("independent", |row| row.independent),
-            series("interfering", |row| row.interfering),
-        ],
-    })
-    .caption(format!(
-        "Mean ± standard error across {} networks.",
-        counts.join(", ")
-    ))
+        bars,
+        natural_width: 400.0,
+    };
+    Figure::default()
+        .panels([("Multitasking performance", chart)])
+        .legend([0, 1].map(|index| Key::new(LABELS[index], Swatch::Block, Colour::SERIES[index])))
+        .caption(format!("Mean ± standard error across {counts} networks."))
 }

@@ -1,9 +1,11 @@
 //! The paper's Figures 1, 2 and 6, for any small network.
 
+use super::Figure;
+use super::chart::{Axis, ColourBar, Diagram, Edge, HeatMap, Key, Node, Swatch};
+use super::colour::Colour;
 use crate::formats::LabelledNetwork;
-use crate::plot::{Axis, Colour, Diagram, Edge, HeatMap, Key, Node, Note, Swatch};
+use crate::kernels::{Interference, Task};
 use crate::profile::{PairCounts, conflicts};
-use stroop_kernels::{Interference, Task};
 
 /// The most tasks whose graphs can be read in a drawing.
 pub const MAX_DRAWN_TASKS: usize = 48;
@@ -12,149 +14,117 @@ pub const MAX_DRAWN_TASKS: usize = 48;
 pub const MAX_MAPPED_TASKS: usize = 300;
 
 const CHOSEN: Colour = Colour::INK;
-const INDIRECT: Colour = Colour::series(2);
+// The colours of the paper's Figure 1: green, red, blue, and purple for the task that links two.
+const CONVERGENT: Colour = Colour(0x009e5a);
+const DIVERGENT: Colour = Colour(0xd7191c);
+const INDIRECT: Colour = Colour(0x0062cc);
+const LINK: Colour = Colour(0x8e3bb0);
 
-/// Figure 6: how many independent sets hold each pair of tasks. Pairs that interfere are blank.
-pub fn pair_heat_map(pairs: &PairCounts, task_names: &[String]) -> HeatMap {
-    let blank_if_none = |&count: &f64| if count > 0.0 { count } else { f64::NAN };
-    let values: Vec<f64> = pairs.to_array().iter().map(blank_if_none).collect();
-    let largest = values.iter().copied().fold(1.0, f64::max);
-    let scale = Axis::new("independent sets that hold both tasks");
-    HeatMap {
-        title: "Multitasking profile".into(),
-        x_label: "task".into(),
-        y_label: "task".into(),
-        columns: task_names.into(),
-        rows: task_names.into(),
-        values,
-        scale: if largest > 1e3 {
-            scale.log(true)
-        } else {
-            scale.whole().including([0.0, 1.0])
-        },
-        ..HeatMap::default()
-    }
+/// Figure 6: how many independent sets hold each pair of tasks. Pairs that interfere are white.
+pub fn pairs(pairs: &PairCounts, task_names: &[String]) -> Figure {
+    let counts = pairs.to_array();
+    let largest = counts.iter().copied().fold(2.0, f64::max);
+    let axis = Axis::new("independent sets that hold both tasks").whole();
+    let bar = ColourBar {
+        white_zero: true,
+        ..ColourBar::sequential(axis.log(largest > 1e3).fit([1.0, largest]))
+    };
+    let map = HeatMap::of_tasks(task_names, counts.iter().copied(), &bar);
+    Figure::default()
+        .panels([("Multitasking profile", map)])
+        .colour_bar(bar)
+        .caption("Sets of two or more tasks. The diagonal counts those that hold the task.")
 }
 
-/// Figures 1 and 2a: inputs, outputs and tasks. The `chosen` tasks are bold, and so is any other
-/// through which two of them interfere. Unused components are left out.
-pub fn network_diagram(labelled: &LabelledNetwork, chosen: &[Task], chosen_name: &str) -> Diagram {
+/// Figures 1 and 2: the network and its interference graph, with the `chosen` tasks in bold.
+pub fn graphs(labelled: &LabelledNetwork, chosen: &[Task], chosen_name: &str) -> Figure {
+    let mut keys = vec![Key::new(chosen_name, Swatch::Line, CHOSEN)];
+    let network = ("Network", network(labelled, chosen, &mut keys));
+    let graph = (
+        "Interference graph",
+        interference(labelled, chosen, &mut keys),
+    );
+    Figure::default().panels([network, graph]).legend(keys)
+}
+
+/// Inputs, outputs and tasks, with any task through which two chosen ones interfere. Unused
+/// components are left out.
+fn network(labelled: &LabelledNetwork, chosen: &[Task], keys: &mut Vec<Key>) -> Diagram {
     let network = &labelled.network;
     let used = network.sides().each_ref().map(|side| {
-        (0..side.len())
-            .filter(|&component| !side.neighbours(component).is_empty())
-            .collect::<Vec<_>>()
+        Vec::from_iter((0..side.len()).filter(|&component| !side.neighbours(component).is_empty()))
     });
-    let height = used[0].len().max(used[1].len()).max(2) as f64 - 1.0;
     let mut diagram = Diagram {
-        title: "Network".into(),
+        lines: used[0].len().max(used[1].len()),
+        headings: vec![(-1.0, "inputs"), (1.0, "outputs")],
         ..Diagram::default()
     };
-    for (side, (labels, name)) in [(&labelled.inputs, "inputs"), (&labelled.outputs, "outputs")]
-        .into_iter()
-        .enumerate()
-    {
-        let x = side as f64 * (0.6 * height).max(1.5);
-        let top = (used[side].len() as f64 - 1.0) / 2.0;
-        let node = |(place, &component): (usize, &usize)| {
-            Node::new((x, top - place as f64), labels.name(component))
-        };
-        diagram
-            .nodes
-            .extend(used[side].iter().enumerate().map(node));
-        diagram.notes.push(Note {
-            at: (x, height / 2.0 + (0.13 * height).clamp(0.3, 0.8)),
-            text: name.into(),
-        });
+    for (x, used, labels) in [
+        (-1.0, &used[0], &labelled.inputs),
+        (1.0, &used[1], &labelled.outputs),
+    ] {
+        let node =
+            |(line, &component)| Node::in_column(x, line, used.len(), labels.name(component));
+        diagram.nodes.extend(used.iter().enumerate().map(node));
     }
-    let place = |side: usize, component: u32| {
-        used[side].partition_point(|&other| other < component as usize)
-    };
-    let arrow = |task: Task| Edge {
-        arrow: true,
-        ..Edge::new(place(0, task.input), used[0].len() + place(1, task.output))
-    };
+    let line = |side: usize, of: u32| used[side].partition_point(|&other| other < of as usize);
     let links: Vec<Task> = conflicts(network, chosen)
         .filter_map(|conflict| conflict.link())
         .filter(|link| !chosen.contains(link))
         .collect();
-    let others = network
-        .tasks()
-        .filter(|task| !chosen.contains(task) && !links.contains(task));
-    diagram.edges.extend(others.map(|task| Edge {
-        colour: Colour::GREY.mix(Colour::WHITE, 0.35),
-        ..arrow(task)
-    }));
-    diagram.edges.extend(links.iter().map(|&task| Edge {
-        colour: INDIRECT,
-        width: 2.0,
-        dashed: true,
-        ..arrow(task)
-    }));
-    diagram.edges.extend(chosen.iter().map(|&task| Edge {
-        colour: CHOSEN,
-        width: 2.5,
-        ..arrow(task)
-    }));
-    diagram
-        .legend
-        .push(Key::new(chosen_name, Swatch::Line, CHOSEN));
-    if !links.is_empty() {
-        diagram
-            .legend
-            .push(Key::new("indirect link", Swatch::Dashes, INDIRECT));
+    for task in network.tasks() {
+        let mut edge = Edge::arrow(line(0, task.input), used[0].len() + line(1, task.output));
+        if chosen.contains(&task) {
+            (edge.colour, edge.width) = (CHOSEN, 2.5);
+        } else if links.contains(&task) {
+            (edge.colour, edge.width, edge.dashed) = (LINK, 2.0, true);
+        }
+        diagram.edges.push(edge);
     }
+    diagram.edges.sort_by(|a, b| a.width.total_cmp(&b.width));
+    keys.extend((!links.is_empty()).then(|| Key::new("indirect link", Swatch::Dashes, LINK)));
     diagram
 }
 
-/// Figure 2b: tasks on a circle, joined in a colour for each kind of interference.
-pub fn interference_diagram(labelled: &LabelledNetwork, chosen: &[Task]) -> Diagram {
+/// Tasks on a circle, joined in a colour for each kind of interference.
+fn interference(labelled: &LabelledNetwork, chosen: &[Task], keys: &mut Vec<Key>) -> Diagram {
     let tasks: Vec<Task> = labelled.network.tasks().collect();
-    let node = |(place, task): (usize, &Task)| {
-        // Down the right of a circle and up its left, in even steps, so that each label has a line.
-        let lines = tasks.len().div_ceil(2);
-        let side = if place < lines { 1.0 } else { -1.0 };
-        let y = side * 1.7 * (0.5 - (place % lines) as f64 / (lines.max(2) - 1) as f64);
-        let x = side * (1.0 - y * y).sqrt();
-        let colour = if chosen.contains(task) {
-            CHOSEN
-        } else {
-            Colour::PALE
+    let lines = tasks.len().div_ceil(2);
+    let node = |(index, task): (usize, &Task)| {
+        // Down the right of the circle and up its left, in even steps, so that each label has a line.
+        let (side, line) = match index < lines {
+            true => (1.0, index),
+            false => (-1.0, 2 * lines - 1 - index),
         };
-        Node {
-            colour,
-            ..Node::new((x, y), drawn_name(labelled, *task))
+        let mut node = Node::in_column(side, line, lines, drawn_name(labelled, *task));
+        node.at.0 *= (1.0 - (1.9 * (node.at.1 - 0.5)).powi(2)).sqrt();
+        if chosen.contains(task) {
+            node.colour = CHOSEN;
         }
+        node
     };
     let mut diagram = Diagram {
-        title: "Interference graph".into(),
+        lines,
         nodes: tasks.iter().enumerate().map(node).collect(),
         ..Diagram::default()
     };
     for conflict in conflicts(&labelled.network, &tasks) {
-        let [from, to] = conflict
-            .tasks
-            .map(|task| tasks.partition_point(|&other| other < task));
-        let colour = colour_of(conflict.interference);
-        let dashed = conflict.link().is_some();
-        let width = if conflict.tasks.iter().all(|task| chosen.contains(task)) {
-            3.0
-        } else {
-            1.2
+        let (colour, swatch) = match conflict.interference {
+            Interference::Convergent => (CONVERGENT, Swatch::Line),
+            Interference::Divergent => (DIVERGENT, Swatch::Line),
+            Interference::Indirect(_) => (INDIRECT, Swatch::Dashes),
         };
+        let is_chosen = conflict.tasks.iter().all(|task| chosen.contains(task));
         diagram.edges.push(Edge {
+            ends: (conflict.tasks).map(|task| tasks.partition_point(|&other| other < task)),
             colour,
-            dashed,
-            width,
-            ..Edge::new(from, to)
+            width: if is_chosen { 3.0 } else { 1.2 },
+            dashed: swatch == Swatch::Dashes,
+            arrow: false,
         });
-        let key = Key::new(
-            conflict.kind(),
-            if dashed { Swatch::Dashes } else { Swatch::Line },
-            colour,
-        );
-        if !diagram.legend.contains(&key) {
-            diagram.legend.push(key);
+        let key = Key::new(conflict.kind(), swatch, colour);
+        if !keys.contains(&key) {
+            keys.push(key);
         }
     }
     diagram
@@ -162,17 +132,6 @@ pub fn interference_diagram(labelled: &LabelledNetwork, chosen: &[Task]) -> Diag
 
 /// A task's name in a figure.
 pub fn drawn_name(labelled: &LabelledNetwork, task: Task) -> String {
-    format!(
-        "{}→{}",
-        labelled.inputs.name(task.input as usize),
-        labelled.outputs.name(task.output as usize)
-    )
-}
-
-fn colour_of(interference: Interference) -> Colour {
-    match interference {
-        Interference::Divergent => Colour::series(0),
-        Interference::Convergent => Colour::series(1),
-        Interference::Indirect(_) => INDIRECT,
-    }
+    let input = labelled.inputs.name(task.input as usize);
+    format!("{input}→{}", labelled.outputs.name(task.output as usize))
 }

@@ -1,7 +1,7 @@
-//! Cuts a table into curves of capacity against N.
+//! Cuts a sweep into curves of capacity against N.
 
-use super::table::has_density;
-use super::{Row, Table};
+use super::summary::has_density;
+use super::{CellSummary, Summary};
 use crate::ensemble::Ensemble;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -12,15 +12,16 @@ const MOST: usize = 5;
 const USUAL_DENSITIES: [f64; 8] = [0.1, 0.2, 0.5, 0.25, 0.05, 0.01, 0.02, 0.001];
 /// The overlaps to follow in a sweep that has them all, and many more.
 const USUAL_OVERLAPS: [u32; 4] = [2, 3, 6, 10];
-/// A cell leaves a density's curve if rounding P moved it by more than this share.
-const ROUNDING: f64 = 0.25;
 
 /// What stays the same along a curve.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(tag = "fixed", content = "value")]
 pub enum Fixed {
     /// The overlap P.
+    #[serde(rename = "P")]
     Overlap(u32),
     /// The density P/N.
+    #[serde(rename = "P/N")]
     Density(f64),
 }
 
@@ -41,13 +42,11 @@ impl Fixed {
         }
     }
 
-    fn holds(self, row: &Row) -> bool {
+    fn holds(self, summary: &CellSummary) -> bool {
         match self {
-            Fixed::Overlap(p) => row.at_named_p && row.cell.p == p,
+            Fixed::Overlap(p) => summary.at_named_p && summary.cell.p == p,
             Fixed::Density(density) => {
-                let error = f64::from(row.cell.p) / (density * f64::from(row.cell.n)) - 1.0;
-                has_density(row.cell, density)
-                    || (row.densities.contains(&density) && error.abs() <= ROUNDING)
+                has_density(summary.cell, density) || summary.densities.contains(&density)
             }
         }
     }
@@ -63,31 +62,31 @@ impl fmt::Display for Fixed {
 pub struct Curve<'a> {
     pub ensemble: Ensemble,
     pub fixed: Fixed,
-    pub rows: Vec<&'a Row>,
+    pub cells: Vec<&'a CellSummary<'a>>,
 }
 
 /// The curves of each ensemble in turn: those at fixed P, then those at fixed P/N.
-pub fn curves(table: &Table) -> Vec<Curve<'_>> {
-    let overlaps = overlaps(table).into_iter().map(Fixed::Overlap);
+pub fn curves<'a>(summary: &'a Summary) -> Vec<Curve<'a>> {
+    let overlaps = overlaps(summary).into_iter().map(Fixed::Overlap);
     let all: Vec<_> = overlaps
-        .chain(densities(table).into_iter().map(Fixed::Density))
+        .chain(densities(summary).into_iter().map(Fixed::Density))
         .collect();
-    let curves = table.by_ensemble().flat_map(|rows| {
+    let curves = summary.by_ensemble().flat_map(|cells| {
         all.iter().map(move |&fixed| Curve {
-            ensemble: rows[0].cell.ensemble,
+            ensemble: cells[0].cell.ensemble,
             fixed,
-            rows: rows.iter().filter(|row| fixed.holds(row)).collect(),
+            cells: cells.iter().filter(|one| fixed.holds(one)).collect(),
         })
     });
-    curves.filter(|curve| !curve.rows.is_empty()).collect()
+    curves.filter(|curve| !curve.cells.is_empty()).collect()
 }
 
-fn overlaps(table: &Table) -> Vec<u32> {
+fn overlaps(summary: &Summary) -> Vec<u32> {
     let mut lengths = BTreeMap::<u32, usize>::new();
-    for row in table.rows.iter().filter(|row| row.at_named_p) {
-        *lengths.entry(row.cell.p).or_default() += 1;
+    for one in summary.cells.iter().filter(|one| one.at_named_p) {
+        *lengths.entry(one.cell.p).or_default() += 1;
     }
-    if table.selection.names_curves() || lengths.len() <= MOST {
+    if summary.selection.names_curves() || lengths.len() <= MOST {
         return lengths.into_keys().collect();
     }
     // Large values of P have few sizes, all close to P.
@@ -100,26 +99,26 @@ fn overlaps(table: &Table) -> Vec<u32> {
     }
 }
 
-fn densities(table: &Table) -> Vec<f64> {
-    let mut named: Vec<f64> = table
-        .rows
-        .iter()
-        .flat_map(|row| row.densities.iter().copied())
-        .collect();
-    named.sort_by(f64::total_cmp);
-    named.dedup();
-    if table.selection.names_curves() {
+fn densities(summary: &Summary) -> Vec<f64> {
+    let named = distinct(
+        summary
+            .cells
+            .iter()
+            .flat_map(|one| one.densities.iter().copied()),
+    );
+    if summary.selection.names_curves() {
         return named;
     } else if !named.is_empty() {
         return spread(named, MOST);
     }
     let is_followed = |&density: &f64| {
-        let length = |rows: &[Row]| {
-            rows.iter()
-                .filter(|row| has_density(row.cell, density))
+        let length = |cells: &[CellSummary]| {
+            cells
+                .iter()
+                .filter(|one| has_density(one.cell, density))
                 .count()
         };
-        table.by_ensemble().any(|rows| length(rows) >= 3)
+        summary.by_ensemble().any(|cells| length(cells) >= 3)
     };
     let mut found: Vec<_> = USUAL_DENSITIES
         .into_iter()
@@ -138,4 +137,12 @@ pub fn spread<T: Copy>(items: Vec<T>, most: usize) -> Vec<T> {
     (0..most)
         .map(|index| items[(index * (items.len() - 1)).div_ceil(most - 1)])
         .collect()
+}
+
+/// The different `values`, in increasing order.
+pub fn distinct(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    values
 }

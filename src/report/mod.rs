@@ -1,28 +1,26 @@
-//! What a sweep says about scale: whether capacity is constant, logarithmic or a power of N.
+//! What a sweep says about scale: whether capacity is constant, logarithmic or proportional to N.
 //!
 //! ```no_run
-//! use stroop::report::{Report, Selection, Table};
+//! use stroop::report::{Report, Selection, Summary};
 //!
-//! let table = Table::read("scaling.h5".as_ref(), &Selection::default())?;
-//! for finding in &Report::of(&table).findings {
-//!     println!("{} at {}: {}", finding.ensemble, finding.fixed, finding.verdict);
-//! }
-//! # Ok::<(), stroop::report::TableError>(())
+//! let results = stroop::results::read("scaling.h5".as_ref())?;
+//! let summary = Summary::of(&results, &Selection::default())?;
+//! println!("{}", Report::of(&summary).answer.join(" "));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bracket;
 mod curves;
 mod finding;
-mod fit;
 mod law;
+mod methods;
 mod prose;
-mod table;
+mod summary;
 mod tidy;
+pub(crate) mod words;
 
 pub use curves::Fixed;
-pub(crate) use curves::{curves, spread};
-pub use finding::{Finding, Report, Source, Verdict};
-pub use fit::{Estimate, Fit};
-pub use law::Law;
-pub use table::{Row, Selection, Table, TableError};
-pub use tidy::{write_cells, write_fits};
+pub(crate) use curves::{Curve, curves, distinct, spread};
+pub use finding::{Finding, Report};
+pub use law::{Fit, Law};
+pub use summary::{Bracket, CellSummary, Selection, Summary, SummaryError};
+pub use tidy::{CellLine, write_cells, write_fits};

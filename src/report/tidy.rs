@@ -1,16 +1,19 @@
 //! Tidy CSV tables: one of cells, and one of fits. What is unknown is left empty.
 
-use super::{Report, Row, Table};
+use super::summary::displacement;
+use super::{CellSummary, Report, Summary};
+use crate::ensemble::Ensemble;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::io::{self, Write};
 
-#[derive(Serialize)]
-struct CellLine {
-    ensemble: String,
+/// A line of the table of cells. docs/scaling.md describes the columns.
+#[derive(Clone, Debug, Serialize)]
+pub struct CellLine {
+    ensemble: Ensemble,
     n: u32,
     p: u32,
-    density: Option<f64>,
+    density: f64,
     requested: u32,
     sample_count: u32,
     exact_count: u32,
@@ -23,24 +26,22 @@ struct CellLine {
     lower_sem: Option<f64>,
     upper_mean: Option<f64>,
     upper_sem: Option<f64>,
-    predicted: Option<f64>,
+    ensemble_upper: Option<f64>,
+    bracket_upper: Option<f64>,
+    nominal_density: Option<f64>,
 }
 
 impl CellLine {
-    fn of(row: &Row) -> CellLine {
-        let (cell, statistics) = (row.cell, row.statistics);
+    fn of(summary: &CellSummary) -> CellLine {
+        let (cell, statistics) = (summary.cell, &summary.statistics);
         let (capacity, lower, upper) = (statistics.capacity, statistics.lower, statistics.upper);
         let known = |value: f64| value.is_finite().then_some(value);
-        let miss = |density: &f64| (density * f64::from(cell.n) - f64::from(cell.p)).abs();
+        let nearer = |a: &f64, b: &f64| displacement(cell, *a).total_cmp(&displacement(cell, *b));
         CellLine {
-            ensemble: cell.ensemble.to_string(),
+            ensemble: cell.ensemble,
             n: cell.n,
             p: cell.p,
-            density: row
-                .densities
-                .iter()
-                .copied()
-                .min_by(|a, b| miss(a).total_cmp(&miss(b))),
+            density: summary.density(),
             requested: statistics.requested,
             sample_count: statistics.sample_count,
             exact_count: statistics.exact_count,
@@ -53,47 +54,43 @@ impl CellLine {
             lower_sem: lower.and_then(|of| known(of.sem)),
             upper_mean: upper.map(|of| of.mean),
             upper_sem: upper.and_then(|of| known(of.sem)),
-            predicted: cell.predicted(),
+            ensemble_upper: summary.ensemble_upper(),
+            bracket_upper: summary.bracket().map(|bracket| bracket.upper),
+            nominal_density: summary.densities.iter().copied().min_by(nearer),
         }
     }
 }
 
+impl Summary<'_> {
+    /// A line for each cell.
+    pub fn lines(&self) -> Vec<CellLine> {
+        self.cells.par_iter().map(CellLine::of).collect()
+    }
+}
+
 /// Writes a line for each cell.
-pub fn write_cells(table: &Table, output: impl Write) -> io::Result<()> {
+pub fn write_cells(summary: &Summary, output: impl Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(output);
-    for rows in table.rows.chunks(4096) {
-        let lines: Vec<_> = rows.par_iter().map(CellLine::of).collect();
-        lines
-            .iter()
-            .try_for_each(|line| csv.serialize(line))
-            .map_err(cause)?;
+    for line in summary.lines() {
+        csv.serialize(line).map_err(cause)?;
     }
     csv.flush()
 }
 
-/// Writes a line for each plausible law of each source of each curve.
+/// Writes a line for each law that each curve allows.
 pub fn write_fits(report: &Report, output: impl Write) -> io::Result<()> {
-    const HEADER: &str = "ensemble,fixed,value,source,n_min,n_max,sizes,law,best,chi_squared,a,a_low,a_high,b,b_low,b_high,verdict";
+    const HEADER: &str =
+        "ensemble,fixed,value,n_min,n_max,sizes,law,a_low,a_high,b_low,b_high,verdict";
     let mut csv = csv::Writer::from_writer(output);
     csv.write_record(HEADER.split(',')).map_err(cause)?;
     for finding in &report.findings {
-        let curve = (
-            finding.ensemble.to_string(),
-            finding.fixed.symbol(),
-            finding.fixed.value().to_string(),
-        );
-        let verdict = finding.verdict.to_string();
-        for source in &finding.sources {
-            for (rank, fit) in source.fits.iter().enumerate() {
-                let [a, b] = [Some(fit.a), fit.b].map(|estimate| match estimate {
-                    Some(of) => [of.value, of.low, of.high].map(Some),
-                    None => [None; 3],
-                });
-                let range = (source.name, source.sizes, source.count);
-                let law = (fit.law.name(), rank == 0, fit.chi_squared);
-                csv.serialize((&curve, range, law, a, b, &verdict))
-                    .map_err(cause)?;
-            }
+        let (fixed, sizes) = (finding.fixed, &finding.sizes);
+        let curve = (finding.ensemble, fixed.symbol(), fixed.value().to_string());
+        let sizes = (sizes.first(), sizes.last(), sizes.len());
+        for fit in finding.fits.iter().flatten() {
+            let b = fit.b.map_or([None; 2], |b| b.map(Some));
+            let line = (&curve, sizes, fit.law, fit.a, b, finding.verdict());
+            csv.serialize(line).map_err(cause)?;
         }
     }
     csv.flush()

@@ -4,23 +4,21 @@ use super::encode::{Predictions, encode};
 use super::lock::Lock;
 use super::{Cell, MAX_CELLS, MAX_SAMPLES, Results, ResultsError, Sample, read_if_present};
 use crate::atomic;
+use crate::formats::FigureFormat;
 use std::fs::File;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-/// Endings that promise a figure, a table or a job. `plot` would draw over results named as a figure.
-const FOREIGN_ENDINGS: [&str; 10] = [
-    "png", "svg", "html", "htm", "pdf", "csv", "tsv", "txt", "json", "toml",
-];
+/// Endings that promise a table or a job.
+const FOREIGN_ENDINGS: [&str; 5] = ["csv", "tsv", "txt", "json", "toml"];
 
 /// Checks, before any work starts, that `path` is not named as another kind of file.
 pub fn check_name(path: &Path) -> Result<(), ResultsError> {
     let ending = path.extension().unwrap_or_default();
-    if FOREIGN_ENDINGS
-        .iter()
-        .any(|foreign| ending.eq_ignore_ascii_case(foreign))
-    {
+    let is_foreign = |foreign: &&str| ending.eq_ignore_ascii_case(foreign);
+    // `plot` would draw over results that are named as a figure.
+    if FOREIGN_ENDINGS.iter().any(is_foreign) || FigureFormat::of(path).is_ok() {
         return Err(ResultsError::Misnamed(path.into()));
     }
     Ok(())

@@ -3,6 +3,7 @@
 use super::directive::Directive;
 use super::{SlurmError, TimeLimit};
 use crate::atomic::folder_of;
+use crate::formats::FigureFormat;
 use crate::sweep::Job;
 use serde::{Deserialize, Deserializer};
 use std::num::NonZeroU32;
@@ -93,16 +94,8 @@ impl Options {
         if let Some(line) = lines.find(|line| line.contains(char::is_control)) {
             return Err(format!("{line:?} must be one line of plain text"));
         }
-        let is_drawable = |figure: &&PathBuf| {
-            let ending = figure.extension().unwrap_or_default();
-            ["png", "svg", "html"]
-                .iter()
-                .any(|known| ending.eq_ignore_ascii_case(known))
-        };
-        if let Some(figure) = self.figure.iter().find(|figure| !is_drawable(figure)) {
-            return Err(format!(
-                "the figure {figure:?} must end in .png, .svg or .html"
-            ));
+        if let Some(figure) = &self.figure {
+            FigureFormat::of(figure).map_err(|cause| cause.to_string())?;
         }
         for line in std::mem::take(&mut self.options) {
             for directive in Directive::parse_all(&line)? {

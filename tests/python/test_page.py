@@ -69,10 +69,12 @@ def point_at(area: Locator, across: float, down: float) -> str:
     return tip.inner_text() if tip.is_visible() else ""
 
 
-def pictures(page: Page) -> list[str]:
-    """What each surface looks like, once it has been redrawn."""
-    page.evaluate("new Promise(requestAnimationFrame)")
-    return page.locator("canvas").evaluate_all("all => all.map(c => c.toDataURL())")
+def pictures(page: Page) -> list[tuple[float, ...]]:
+    """The corners of each surface's polygons, in the order in which they are painted."""
+    surfaces = page.locator(".surface").all()
+    script = "all => all.map(p => p.getAttribute('points')).join(' ')"
+    points = [one.locator("polygon").evaluate_all(script) for one in surfaces]
+    return [tuple(map(float, re.split("[ ,]", text))) for text in points]
 
 
 def drag(area: Locator, right: int, down: int) -> None:
@@ -86,7 +88,7 @@ def drag(area: Locator, right: int, down: int) -> None:
 
 
 def test_hovering_gives_the_capacity_of_the_cell_from_any_side(show: Show) -> None:
-    ring = show("exact.h5").locator("canvas").first
+    ring = show("exact.h5").locator(".surface").first
     for _ in range(2):
         spots = [(x / 10, y / 10) for x in (4, 5, 6, 7) for y in (5, 6, 7)]
         tips = {point_at(ring, *spot) for spot in spots} - {""}
@@ -102,15 +104,16 @@ def test_hovering_gives_the_capacity_of_the_cell_from_any_side(show: Show) -> No
 
 def test_surfaces_turn_together_and_reset(show: Show) -> None:
     page = show("exact.h5")
-    ring, home = page.locator("canvas").first, pictures(page)
+    ring, home = page.locator(".surface").first, pictures(page)
     assert len(set(home)) == 2
-    drag(ring, 80, 20)
+    drag(ring, 200, 40)
     dragged = pictures(page)
     assert not set(dragged) & set(home)
     page.keyboard.press("ArrowLeft")
     assert not set(pictures(page)) & set(dragged + home)
     ring.dblclick()
-    assert pictures(page) == home
+    for now, then in zip(pictures(page), home, strict=True):
+        assert now == pytest.approx(then, abs=0.1)
 
 
 @pytest.mark.parametrize("kind", ["surface", "heatmap", "slices", "scaling"])
@@ -119,6 +122,6 @@ def test_an_inexact_cell_gives_its_bracket(show: Show, kind: str) -> None:
     expect(page.get_by_text("not exact: lower bound")).to_be_visible()
     hollow_dot = page.locator('circle[fill="#ffffff"]').first
     area = hollow_dot if kind in ("slices", "scaling") else page.locator("svg")
-    tips = (point_at(area, 0.4, down) for down in (0.5, 0.4, 0.3))
-    match = re.search(r"capacity (\d+) to (\d+) \(not exact\)", "".join(tips))
-    assert match and int(match[1]) < int(match[2])
+    tips = (point_at(area, 0.4, down) for down in (0.5, 0.4, 0.3, 0.2))
+    match = re.search(r"capacity ([\d.]+) to ([\d.]+) \(not exact\)", "".join(tips))
+    assert match and float(match[1]) < float(match[2])

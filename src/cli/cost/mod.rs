@@ -41,7 +41,7 @@ pub struct Args {
         allow_negative_numbers = true
     )]
     rest_gain: Option<f64>,
-    /// Draw intensity cost against required probability as PNG, SVG or HTML
+    /// Draw intensity cost against required probability as PNG, SVG, PDF or HTML
     #[arg(long, value_name = "FIGURE", conflicts_with = "tasks")]
     plot: Option<PathBuf>,
     /// Train networks on the [interaction] edges, and test them on its responses
@@ -57,6 +57,8 @@ pub struct Args {
     task_set: tasks::Args,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    style: plot::Style,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -135,7 +137,7 @@ fn report(file: &ModelFile, args: &Args) -> Result<Report, Failure> {
         intensity::add(&mut report, study, &file.outputs).map_err(blame)?;
         if let Some(path) = &args.plot {
             let curves = CostCurve::all_of(study).map_err(blame)?;
-            crate::plot::cost::curves(&curves).save(path)?;
+            crate::plot::cost::curves(&curves).save(path, args.style)?;
             report.set("cost_curves", json!(curves));
         }
     }

@@ -7,8 +7,8 @@ use super::Failure;
 use super::input::InputArgs;
 use crate::formats::{LabelledNetwork, read_network};
 use crate::kernels::{self, Graph, Monitor, Settings, Task};
+use crate::plot;
 use crate::plot::profile::{self as figures, MAX_DRAWN_TASKS, MAX_MAPPED_TASKS};
-use crate::plot::{self, Figure};
 use crate::profile::{self, DEFAULT_STATES, MAX_TASKS, Profile, TooLarge};
 use crate::sweep::parse_count;
 use std::fmt::Display;
@@ -44,7 +44,7 @@ pub struct Args {
     /// Leave out the pair counts, which take longest
     #[arg(long, conflicts_with = "heat_map")]
     no_pairs: bool,
-    /// Draw the pair counts (.png, .svg or .html)
+    /// Draw the pair counts as PNG, SVG, PDF or HTML
     #[arg(long, value_name = "FIGURE")]
     heat_map: Option<PathBuf>,
     /// Draw the network and its interference graph, with a largest set or the --check set marked
@@ -55,6 +55,8 @@ pub struct Args {
     states: usize,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    style: plot::Style,
 }
 
 impl Args {
@@ -130,10 +132,7 @@ fn draw(args: &Args, labelled: &LabelledNetwork, checked: &[Task]) -> Result<(),
         }
         _ => (checked.to_vec(), "checked tasks"),
     };
-    let figure = Figure::of(figures::network_diagram(labelled, &chosen, name));
-    Ok(figure
-        .beside(figures::interference_diagram(labelled, &chosen))
-        .save(path)?)
+    Ok(figures::graphs(labelled, &chosen, name).save(path, args.style)?)
 }
 
 fn count(out: &mut impl Write, args: &Args, labelled: &LabelledNetwork) -> Result<(), Failure> {
@@ -153,10 +152,7 @@ fn count(out: &mut impl Write, args: &Args, labelled: &LabelledNetwork) -> Resul
             .tasks()
             .map(|task| figures::drawn_name(labelled, task))
             .collect();
-        let caption = "Sets of two or more tasks. Diagonal: those that hold the task. Blank: none.";
-        Figure::of(figures::pair_heat_map(pairs, &names))
-            .caption(caption)
-            .save(path)?;
+        figures::pairs(pairs, &names).save(path, args.style)?;
     }
     match &pairs {
         Some(pairs) if args.pairs => counts::print_csv(out, labelled, pairs)?,

@@ -1,84 +1,85 @@
 //! Capacity as curves: against P at fixed N, and against N at fixed P or P/N.
 
-use super::sheet::{Sheets, capacity_axis, distinct, grid_axis, is_geometric};
-use super::words;
-use crate::ensemble::Ensemble;
-use crate::plot::chart::rounded;
-use crate::plot::{Axis, Colour, Datum, Figure, Key, LineChart, Ramp, Series, Span, Swatch};
-use crate::report::{self, Row, Table, spread};
-use rayon::prelude::*;
+use super::grid::{Grid, grid_axis, height_axis, is_geometric, some_sizes};
+use super::labels;
+use crate::plot::Figure;
+use crate::plot::chart::{Axis, Datum, Key, LineChart, Series, Swatch};
+use crate::plot::colour::Colour;
+use crate::report::words::{networks, rounded};
+use crate::report::{self, CellSummary, Summary, distinct, spread};
 
-/// How many sizes are sliced unless the user names them.
+/// How many sizes are sliced unless the user names them, or the palette has room for all.
 const MOST_SLICES: usize = 5;
-/// More curves than this are shaded in order, since the palette would repeat.
-const PALETTE: usize = 7;
-/// The prediction is smooth and dear, so a long curve is thinned to this many points.
-const MOST_PREDICTIONS: usize = 400;
+/// A longer curve is thinned, since its markers would merge.
+const MOST_POINTS: usize = 500;
 
-/// Cells in the order of their horizontal values.
 struct Curve<'a> {
-    ensemble: Ensemble,
+    /// The title of its panel.
+    title: String,
     /// The value that is the same along it.
     fixed: f64,
-    cells: Vec<(f64, &'a Row)>,
+    /// The cells, with their places along x.
+    cells: Vec<(f64, &'a CellSummary<'a>)>,
 }
 
-/// A panel for each ensemble, with the same axes and colours.
+/// Panels with the same axes and colours.
 struct Panels<'a> {
     x: Axis,
+    /// Whether heights are divided by N.
+    per_input: bool,
+    /// Heights that span more than this factor get a logarithmic axis.
+    linear_span: f64,
     /// The name of what is fixed along each curve.
     symbol: &'static str,
-    /// What follows the ensemble's name in a title.
-    subtitle: String,
-    /// Capacities that span more than this factor get a logarithmic axis.
-    linear_span: f64,
     curves: Vec<Curve<'a>>,
 }
 
 /// With `every_size`, none is left out to keep the figure clear.
-pub fn slices(groups: &[Sheets], every_size: bool) -> Figure {
-    figure(groups.iter().map(|group| {
-        let geometric = is_geometric(&group.sizes);
-        let sizes = match &group.sizes {
-            sizes if every_size || sizes.len() <= PALETTE => sizes.clone(),
-            sizes if geometric => spread(sizes.clone(), MOST_SLICES),
-            sizes => (1..=MOST_SLICES)
-                .map(|step| sizes[step * sizes.len() / MOST_SLICES - 1])
-                .collect(),
+pub fn slices(grids: &[Grid], every_size: bool) -> Figure {
+    figure(grids.iter().map(|grid| {
+        let sizes = match every_size || grid.sizes.len() <= Colour::SERIES.len() {
+            true => grid.sizes.clone(),
+            false => some_sizes(&grid.sizes, MOST_SLICES),
         };
-        let curves = group.sheets.iter().flat_map(|sheet| {
-            let columns = sheet
-                .columns()
-                .filter(|column| sizes.contains(&column[0].size()));
-            columns.map(|column| Curve {
-                ensemble: sheet.ensemble,
-                fixed: column[0].size(),
-                cells: column.iter().map(|site| (site.overlap, site.row)).collect(),
-            })
-        });
+        let mut curves = Vec::new();
+        for (title, cells) in grid.by_ensemble() {
+            let columns = cells.chunk_by(|a, b| a.size() == b.size());
+            for column in columns.filter(|column| sizes.contains(&column[0].size())) {
+                let cells = column.iter().map(|cell| match grid.by_density {
+                    true => (cell.summary.density(), cell.summary),
+                    false => (cell.overlap, cell.summary),
+                });
+                curves.push(Curve {
+                    title: title.clone(),
+                    fixed: column[0].size(),
+                    cells: cells.collect(),
+                });
+            }
+        }
         Panels {
-            x: group.overlap_axis(),
+            x: grid.overlap_axis(),
+            per_input: false,
+            linear_span: if is_geometric(&grid.sizes) {
+                50.0
+            } else {
+                200.0
+            },
             symbol: "N",
-            subtitle: String::new(),
-            linear_span: if geometric { 50.0 } else { 200.0 },
-            curves: curves.collect(),
+            curves,
         }
     }))
 }
 
-pub fn scaling(table: &Table) -> Figure {
-    let all = report::curves(table);
+/// On these axes, proportion to N is level at fixed P, and a logarithm is straight at fixed P/N.
+pub fn scaling(summary: &Summary) -> Figure {
+    let mut all = report::curves(summary);
+    all.sort_by_key(|curve| labels::rank(curve.ensemble));
     figure(["P", "P/N"].into_iter().map(|symbol| {
-        let alike = all.iter().filter(|curve| curve.fixed.symbol() == symbol);
-        let curves: Vec<_> = alike
+        let curves: Vec<_> = (all.iter().filter(|curve| curve.fixed.symbol() == symbol))
             .map(|curve| Curve {
-                ensemble: curve.ensemble,
+                title: format!("{}, fixed {symbol}", networks(curve.ensemble)),
                 fixed: curve.fixed.value(),
-                cells: curve
-                    .rows
-                    .iter()
-                    .map(|&row| (row.cell.n.into(), row))
-                    .collect(),
+                cells: Vec::from_iter(curve.cells.iter().map(|&one| (one.cell.n.into(), one))),
             })
             .collect();
         let sizes = distinct(
@@ -87,156 +88,91 @@ pub fn scaling(table: &Table) -> Figure {
                 .flat_map(|curve| &curve.cells)
                 .map(|&(n, _)| n),
         );
-        let mut x = grid_axis(Axis::new(words::SIZE).whole(), &sizes);
-        // The axes on which each law is a straight line: a power at fixed P, a logarithm at fixed P/N.
-        let linear_span = match symbol {
-            "P" if is_geometric(&sizes) => 1.0,
-            "P" => f64::INFINITY,
-            _ => {
-                x = x.log(true);
-                100.0
-            }
-        };
+        let x = grid_axis(Axis::new(labels::SIZE).whole(), &sizes);
         Panels {
-            x,
+            x: if symbol == "P" { x } else { x.log(true) },
+            per_input: symbol == "P",
+            linear_span: 100.0,
             symbol,
-            subtitle: format!(", fixed {symbol}"),
-            linear_span,
             curves,
         }
     }))
 }
 
 fn figure<'a>(groups: impl Iterator<Item = Panels<'a>>) -> Figure {
-    let groups: Vec<_> = groups.collect();
-    let curves = groups.iter().flat_map(|group| &group.curves);
-    let inexact = words::inexact(curves.flat_map(|curve| &curve.cells).map(|&(_, row)| row));
-    let charts: Vec<_> = groups.into_iter().map(Panels::charts).collect();
-    let series = || charts.iter().flatten().flat_map(|chart| &chart.series);
-    let points = || {
-        series()
-            .filter(|one| !one.bare)
-            .flat_map(|one| &one.points)
-            .filter(|point| point.y.is_finite())
-    };
-    let exact = if points().any(|point| point.error > 0.0) {
-        "exact, ± standard error"
-    } else {
-        "exact"
-    };
+    let (mut figure, mut cells) = (Figure::default(), Vec::new());
+    for group in groups {
+        figure = group.add_to(figure);
+        let curves = group.curves.into_iter();
+        cells.extend(curves.flat_map(|curve| curve.cells).map(|(_, cell)| cell));
+    }
+    let is_open = |cell: &&CellSummary| cell.statistics.exact_count < cell.statistics.sample_count;
+    let exact = cells
+        .iter()
+        .any(|cell| cell.is_exact())
+        .then_some("exact samples");
+    let band = cells.iter().any(is_open).then_some("between proved bounds");
     let keys = [
+        (exact, Swatch::Dot, Colour::GREY),
         (
-            points().any(|point| !point.hollow),
-            exact,
-            Swatch::Dot,
-            Colour::GREY,
-        ),
-        (
-            inexact.is_some(),
-            inexact.unwrap_or_default(),
+            labels::inexact(cells.into_iter()),
             Swatch::Ring,
             Colour::GREY,
         ),
-        (
-            series().any(|one| !one.band.is_empty()),
-            "between proved bounds",
-            Swatch::Block,
-            Colour::GREY.faded(0.25),
-        ),
-        (
-            series().any(|one| one.dashed),
-            "predicted",
-            Swatch::Dashes,
-            Colour::GREY,
-        ),
+        (band, Swatch::Block, Colour::GREY.lightened(0.7)),
     ];
-    let used = keys.into_iter().filter(|&(is_used, ..)| is_used);
-    let legend = used.map(|(_, label, swatch, colour)| Key::new(label, swatch, colour));
-    charts
-        .into_iter()
-        .fold(Figure::default().legend(legend), Figure::rows)
+    let key = |(label, swatch, colour): (Option<_>, _, _)| Some(Key::new(label?, swatch, colour));
+    figure.legend(keys.into_iter().filter_map(key))
 }
 
 impl Panels<'_> {
-    fn charts(mut self) -> Vec<LineChart> {
-        self.curves.sort_by_key(|curve| words::rank(curve.ensemble));
+    fn add_to(&self, figure: Figure) -> Figure {
         let values = distinct(self.curves.iter().map(|curve| curve.fixed));
+        let style = |fixed: f64| {
+            let index = values.partition_point(|&value| value < fixed);
+            Series {
+                label: format!("{} = {}", self.symbol, rounded(fixed)),
+                colour: Colour::series(index, values.len()),
+                points: Vec::new(),
+                dashed: false,
+                markers: true,
+            }
+        };
         let series = |curve: &Curve| {
-            let index = values.partition_point(|&value| value < curve.fixed);
-            let colour = match values.len() {
-                ..=PALETTE => Colour::series(index),
-                count => Ramp::Sequential.at(0.9 * index as f64 / (count - 1) as f64),
-            };
-            let label = format!("{} = {}", self.symbol, rounded(curve.fixed));
-            curve.series(label, colour)
+            let cells = spread(curve.cells.clone(), MOST_POINTS).into_iter();
+            Series {
+                points: cells.map(|(x, cell)| self.point(x, cell)).collect(),
+                ..style(curve.fixed)
+            }
         };
-        let chart = |curves: &[Curve]| LineChart {
-            title: words::title(curves[0].ensemble) + &self.subtitle,
-            x: self.x.clone(),
-            y: Axis::default(),
-            series: curves.iter().flat_map(series).collect(),
+        let panels: Vec<_> = (self.curves.chunk_by(|a, b| a.title == b.title))
+            .map(|curves| (&curves[0].title, Vec::from_iter(curves.iter().map(series))))
+            .collect();
+        let heights = (panels.iter().flat_map(|(_, series)| series)).flat_map(Series::heights);
+        let y = match self.per_input {
+            true => Axis::new("capacity / N"),
+            false => Axis::new(labels::CAPACITY).whole(),
         };
-        let mut charts: Vec<_> = self
-            .curves
-            .chunk_by(|a, b| a.ensemble == b.ensemble)
-            .map(chart)
-            .collect();
-        let heights: Vec<_> = charts
-            .iter()
-            .flat_map(|chart| &chart.series)
-            .flat_map(Series::heights)
-            .collect();
-        let y = capacity_axis(heights.iter().copied(), self.linear_span);
-        charts.iter_mut().for_each(|chart| chart.y = y.clone());
-        charts
+        let y = height_axis(y, heights, self.linear_span);
+        let chart = |(title, series)| {
+            let (x, y) = (self.x.clone(), y.clone());
+            (title, LineChart { x, y, series })
+        };
+        let keys = values.iter().map(|&fixed| style(fixed).key());
+        figure.panels(panels.into_iter().map(chart)).legend(keys)
     }
-}
 
-impl Curve<'_> {
-    /// The prediction, if there is one, and the results on top of it.
-    fn series(&self, label: String, colour: Colour) -> Vec<Series> {
-        let point = |&(x, row): &(f64, &Row)| Datum {
+    fn point(&self, x: f64, cell: &CellSummary) -> Datum {
+        let unit = if self.per_input { x } else { 1.0 };
+        let values = (cell.bracket()).map(|of| [of.lower, of.lower_sem, of.upper - of.lower]);
+        let [y, error, band] = values.unwrap_or([f64::NAN; 3]).map(|value| value / unit);
+        Datum {
             x,
-            y: row.statistics.lower.map_or(f64::NAN, |lower| lower.mean),
-            error: row.statistics.lower.map_or(0.0, |lower| lower.sem),
-            hollow: !row.is_exact(),
-            tip: Some(words::tip(row)),
-        };
-        let span = |&(x, row): &(f64, &Row)| {
-            let [low, high] = [row.statistics.lower, row.statistics.upper]
-                .map(|bound| bound.map_or(f64::NAN, |of| of.mean));
-            Span { x, low, high }
-        };
-        let mut band: Vec<_> = self.cells.iter().map(span).collect();
-        if !band.iter().any(|span| span.low < span.high) {
-            band.clear();
-        }
-        let predict = |(x, row): (f64, &Row)| {
-            let y = row.cell.predicted()?;
-            Some(Datum {
-                tip: Some(format!("{}\npredicted {}", words::tip(row), rounded(y))),
-                ..(x, y).into()
-            })
-        };
-        let predicted: Vec<_> = spread(self.cells.clone(), MOST_PREDICTIONS)
-            .into_par_iter()
-            .filter_map(predict)
-            .collect();
-        let colour = Some(colour);
-        let prediction = Series {
-            colour,
-            dashed: true,
-            bare: true,
-            ..Series::new("", predicted)
-        };
-        let results = Series {
-            colour,
+            y,
+            error,
             band,
-            ..Series::new(label, self.cells.iter().map(point))
-        };
-        [prediction, results]
-            .into_iter()
-            .filter(|series| !series.points.is_empty())
-            .collect()
+            hollow: !cell.is_exact(),
+            tip: labels::tip(cell),
+        }
     }
 }

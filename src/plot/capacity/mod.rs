@@ -1,14 +1,15 @@
 //! The figures of a sweep.
 
 mod curves;
+mod distribution;
+mod grid;
 mod heatmap;
-mod sheet;
+mod labels;
 mod surface;
-mod words;
 
 use super::Figure;
-use crate::report::Table;
-use sheet::Sheets;
+use crate::report::Summary;
+use grid::Grid;
 
 /// A way to show a sweep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -18,41 +19,28 @@ pub enum Kind {
     Surface,
     /// Capacity as colour over N and P
     Heatmap,
-    /// Capacity against P, for a few values of N
+    /// Capacity against P or P/N, for a few values of N
     Slices,
-    /// Capacity against N, at fixed P and at fixed P/N
+    /// Capacity/N against N at fixed P, and capacity against N at fixed P/N
     Scaling,
+    /// How capacity varies between the samples of a cell
+    Distribution,
 }
 
 impl Kind {
-    /// A panel for each ensemble, on one scale.
-    ///
-    /// ```no_run
-    /// use stroop::plot::Kind;
-    /// use stroop::report::{Selection, Table};
-    ///
-    /// let table = Table::read("figure3.h5".as_ref(), &Selection::default())?;
-    /// Kind::Surface.figure(&table).save("figure3.svg".as_ref())?;
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn figure(self, table: &Table) -> Figure {
-        let sheets = Sheets::of(table);
-        let has_sizes = sheets.iter().any(|sheets| sheets.sizes.len() > 1);
-        let has_overlaps = sheets.iter().any(|sheets| sheets.overlaps.len() > 1);
+    /// A panel for each ensemble, on one scale. A grid with one value of N, or of P, has no surface
+    /// and is drawn as curves.
+    pub fn figure(self, summary: &Summary) -> Figure {
+        let grids = Grid::all_of(summary);
+        let has_sizes = grids.iter().any(|grid| grid.sizes.len() > 1);
+        let has_overlaps = grids.iter().any(|grid| grid.overlaps.len() > 1);
         let figure = match self {
-            Kind::Heatmap => heatmap::figure(&sheets),
-            Kind::Surface if has_sizes && has_overlaps => surface::figure(&sheets),
-            Kind::Surface | Kind::Slices if has_sizes && !has_overlaps => {
-                tracing::info!("with one value of P or P/N, drawing capacity against N");
-                curves::scaling(table)
-            }
-            Kind::Surface | Kind::Scaling if !has_sizes => {
-                tracing::info!("with one value of N, drawing capacity against P");
-                curves::slices(&sheets, false)
-            }
-            Kind::Surface | Kind::Slices => curves::slices(&sheets, !table.selection.n.is_empty()),
-            Kind::Scaling => curves::scaling(table),
+            Kind::Distribution => return distribution::figure(summary),
+            Kind::Heatmap => heatmap::figure(&grids),
+            Kind::Surface if has_sizes && has_overlaps => surface::figure(&grids),
+            _ if has_sizes && (self == Kind::Scaling || !has_overlaps) => curves::scaling(summary),
+            _ => curves::slices(&grids, !summary.selection.n.is_empty()),
         };
-        figure.caption(words::caption(table))
+        figure.caption(labels::caption(summary))
     }
 }

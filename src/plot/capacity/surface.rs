@@ -1,61 +1,53 @@
 //! Capacity as height: joins the cells of any grid into faces.
 
-use super::sheet::{Sheet, Sheets, Site, colour_bar, is_geometric, stripes_key};
-use super::words;
+use super::grid::{Grid, GridCell, colours, is_geometric};
+use super::labels;
 use crate::plot::Figure;
-use crate::plot::chart::{ColourBar, Side, Surface, Vertex};
+use crate::plot::chart::{Scale, Side, Surface, Vertex};
+use crate::report::spread;
 
-pub fn figure(groups: &[Sheets]) -> Figure {
+/// Along each axis, more values than this would give faces too small to see.
+const MOST_VALUES: usize = 200;
+
+pub fn figure(grids: &[Grid]) -> Figure {
     // The colour scale is also the upright axis, which is logarithmic only where the sizes are.
-    let geometric = groups.iter().any(|group| is_geometric(&group.sizes));
-    let bar = colour_bar(groups, if geometric { 50.0 } else { f64::INFINITY });
+    let geometric = grids.iter().any(|grid| is_geometric(&grid.sizes));
+    let (bar, stripes) = colours(grids, if geometric { 50.0 } else { f64::INFINITY });
     let mut figure = Figure::default();
-    for group in groups {
-        figure = figure.rows(group.sheets.iter().map(|sheet| panel(sheet, group, &bar)));
+    for grid in grids {
+        let surface = |(title, cells)| (title, panel(cells, grid, &bar.scale));
+        figure = figure.panels(grid.by_ensemble().map(surface));
     }
-    figure.legend(stripes_key(groups, &bar)).colour_bar(bar)
+    figure.colour_bar(bar).legend(stripes)
 }
 
-fn panel(sheet: &Sheet, group: &Sheets, bar: &ColourBar) -> Surface {
-    let (x, y) = (group.size_axis().fit([]), group.overlap_axis().fit([]));
+fn panel(cells: &[GridCell], grid: &Grid, z: &Scale) -> Surface {
+    let (x, y) = (grid.size_axis().fit([]), grid.overlap_axis().fit([]));
+    let [sizes, overlaps] =
+        [&grid.sizes, &grid.overlaps].map(|all| spread(all.clone(), MOST_VALUES));
     let mut vertices = Vec::new();
-    let mut vertex = |site: &Site| {
-        let height = bar.scale.place(site.height()?).max(0.0);
+    let mut vertex = |cell: &GridCell| {
+        let height = z.place(cell.height()?).max(0.0);
         vertices.push(Vertex {
-            at: [x.place(site.size()), y.place(site.overlap), height],
-            hatched: !site.row.is_exact(),
-            tip: words::tip(site.row),
+            at: [x.place(cell.size()), y.place(cell.overlap), height],
+            striped: !cell.summary.is_exact(),
+            tip: labels::tip(cell.summary),
         });
         Some(vertices.len() - 1)
     };
-    let mut column = |sites: &[Site]| -> Vec<_> {
-        sites
-            .iter()
-            .map(|site| (site.overlap, vertex(site)))
-            .collect()
+    let column = |cells: &[GridCell]| {
+        let shown = cells.iter().filter(|cell| overlaps.contains(&cell.overlap));
+        Vec::from_iter(shown.map(|cell| (cell.overlap, vertex(cell))))
     };
-    let columns: Vec<_> = sheet.columns().map(&mut column).collect();
-    let strips = columns
-        .windows(2)
-        .map(|pair| strip(&pair[0], &pair[1]))
+    let columns: Vec<_> = (cells.chunk_by(|a, b| a.size() == b.size()))
+        .filter(|cells| sizes.contains(&cells[0].size()))
+        .map(column)
+        .filter(|column| !column.is_empty())
         .collect();
-    let [x, y, mut z] = [&x, &y, &bar.scale].map(|scale| Side {
-        label: scale.label.clone(),
-        ticks: scale.ticks(6),
-    });
-    z.label = "capacity".into();
-    // These two axes start at the same corner, which has room for one numeral.
-    let is_at_corner = |&(place, _): &(f64, String)| place < 0.06;
-    if y.ticks.iter().any(is_at_corner) {
-        z.ticks.retain(|tick| !is_at_corner(tick));
-    }
-    Surface::new(
-        words::title(sheet.ensemble),
-        [x, y, z],
-        bar.ramp,
-        vertices,
-        strips,
-    )
+    let strips = columns.windows(2).map(|pair| strip(&pair[0], &pair[1]));
+    let mut sides = [&x, &y, z].map(Side::of);
+    sides[2].label = "capacity".into();
+    Surface::new(sides, vertices, strips.collect())
 }
 
 /// An overlap, and its vertex unless the cell has no sample yet.

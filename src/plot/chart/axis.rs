@@ -1,5 +1,9 @@
 //! Axes: their range, ticks and numerals.
 
+use crate::report::words::numeral;
+
+const MOST_TICKS: f64 = 7.0;
+
 /// What an axis shows. Its range follows the data.
 #[derive(Clone, Debug, Default)]
 pub struct Axis {
@@ -31,11 +35,6 @@ impl Axis {
         }
     }
 
-    /// Stretches the axis to show zero.
-    pub fn from_zero(self) -> Axis {
-        self.including([0.0])
-    }
-
     /// Stretches the axis to show `values`: the way to give panels one scale.
     pub fn including(mut self, values: impl IntoIterator<Item = f64>) -> Axis {
         self.included.extend(values);
@@ -43,7 +42,7 @@ impl Axis {
     }
 
     /// The tightest scale that shows `values`.
-    pub(crate) fn fit(&self, values: impl IntoIterator<Item = f64>) -> Scale {
+    pub fn fit(&self, values: impl IntoIterator<Item = f64>) -> Scale {
         let shown = values.into_iter().chain(self.included.iter().copied());
         let (low, high) = shown
             .filter(|&value| value.is_finite() && (value > 0.0 || !self.log))
@@ -114,17 +113,17 @@ impl Scale {
         }
     }
 
-    /// Up to about `most` round values.
-    pub fn ticks(&self, most: usize) -> Vec<Tick> {
+    /// A few round values.
+    pub fn ticks(&self) -> Vec<Tick> {
         let decades = if self.log {
-            self.log_ticks(most)
+            self.log_ticks()
         } else {
             Vec::new()
         };
         if decades.len() >= 3 {
             decades
         } else {
-            self.linear_ticks(most)
+            self.linear_ticks()
         }
     }
 
@@ -132,8 +131,8 @@ impl Scale {
         (-1e-9..=1.0 + 1e-9).contains(&self.place(value)) && (!self.whole || value.fract() == 0.0)
     }
 
-    fn linear_ticks(&self, most: usize) -> Vec<Tick> {
-        let least = ((self.high - self.low) / most as f64).max(if self.whole { 1.0 } else { 0.0 });
+    fn linear_ticks(&self) -> Vec<Tick> {
+        let least = ((self.high - self.low) / MOST_TICKS).max(if self.whole { 1.0 } else { 0.0 });
         let unit = 10f64.powf(least.log10().floor());
         let steps = [1.0, 2.0, 5.0].map(|multiple| multiple * unit);
         let step = steps
@@ -149,16 +148,14 @@ impl Scale {
             .collect()
     }
 
-    fn log_ticks(&self, most: usize) -> Vec<Tick> {
+    fn log_ticks(&self) -> Vec<Tick> {
         let span = (self.high / self.low).log10();
-        let multiples: &[f64] = if 3.0 * span <= most as f64 + 1.0 || span < 2.0 {
+        let multiples: &[f64] = if 3.0 * span <= MOST_TICKS + 1.0 || span < 2.0 {
             &[1.0, 2.0, 5.0]
-        } else if span < 3.0 {
-            &[1.0, 3.0]
         } else {
             &[1.0]
         };
-        let stride = (span / (most as f64 + 1.0)).ceil().max(1.0) as usize;
+        let stride = (span / (MOST_TICKS + 1.0)).ceil().max(1.0) as usize;
         let as_powers = multiples.len() == 1 && (self.high >= 1e5 || self.low < 1e-3);
         let exponents = self.low.log10().floor() as i32..=self.high.log10().ceil() as i32;
         let mut ticks = Vec::new();
@@ -180,6 +177,16 @@ impl Scale {
     }
 }
 
+/// Every so many of `ticks`, so that they are at least `gap` apart on an axis of this `length`.
+pub fn thinned(ticks: &[Tick], length: f64, gap: f64) -> Vec<Tick> {
+    let fits = |&stride: &usize| {
+        let mut pairs = ticks.iter().zip(&ticks[stride..]).step_by(stride);
+        pairs.all(|(a, b)| (b.0 - a.0).abs() * length >= gap)
+    };
+    let stride = (1..=ticks.len()).find(fits).unwrap_or(1);
+    ticks.iter().step_by(stride).cloned().collect()
+}
+
 fn power_of_ten(exponent: i32) -> String {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
     let raise = |sign: char| {
@@ -191,45 +198,13 @@ fn power_of_ten(exponent: i32) -> String {
         .collect()
 }
 
-/// `value` with a true minus sign, and with commas from 10,000 on.
-pub fn numeral(value: f64, decimals: usize) -> String {
-    let size = value.abs();
-    let mut text = format!("{size:.decimals$}");
-    if size >= 1e9 || (size > 0.0 && size < 1e-5) {
-        text = format!("{:e}", format!("{size:.3e}").parse().unwrap_or(size));
-    } else if size >= 1e4 {
-        let units = text.find('.').unwrap_or(text.len());
-        for place in (1..units).rev().skip(2).step_by(3) {
-            text.insert(place, ',');
-        }
-    } else if size == 0.0 {
-        text = "0".into();
-    }
-    if value < 0.0 {
-        format!("−{text}")
-    } else {
-        text
-    }
-}
-
-/// `value` to about four figures, without trailing zeros.
-pub fn rounded(value: f64) -> String {
-    let decimals = (3.0 - value.abs().log10().floor()).clamp(0.0, 8.0) as usize;
-    let text = numeral(value, decimals);
-    if text.contains('.') && !text.contains('e') {
-        text.trim_end_matches('0').trim_end_matches('.').into()
-    } else {
-        text
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use proptest::prelude::*;
 
     fn numerals(axis: Axis, values: [f64; 2]) -> String {
-        let ticks = axis.fit(values).ticks(6).into_iter();
+        let ticks = axis.fit(values).ticks().into_iter();
         ticks.map(|(_, text)| text).collect::<Vec<_>>().join(" ")
     }
 
@@ -256,8 +231,8 @@ mod tests {
             low in -12.0..12.0f64, span in -12.0..12.0f64, log: bool,
         ) {
             let (low, span) = (10f64.powf(low), 10f64.powf(span));
-            let ticks = Axis::default().log(log).fit([low, low + span]).padded().ticks(6);
-            prop_assert!((2..=9).contains(&ticks.len()), "{ticks:?}");
+            let ticks = Axis::default().log(log).fit([low, low + span]).padded().ticks();
+            prop_assert!((2..=10).contains(&ticks.len()), "{ticks:?}");
             prop_assert!(ticks.windows(2).all(|pair| pair[0].0 < pair[1].0));
         }
     }

@@ -1,266 +1,136 @@
-//! Nodes at given positions, and the edges between them.
+//! Labelled nodes at given positions, and the edges between them.
 
-use super::frame::shortened;
-use super::{Key, Legend, Panel};
-use crate::plot::draw::{Align, Canvas, Colour, Fill, Lettering, Pen, Point, Rect, Size};
+use super::Panel;
+use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot};
+use crate::plot::colour::Colour;
+use crate::plot::text::Lettering;
 
-const RADIUS: f64 = 14.0;
-/// The longer side of the drawing lies between these.
-const EXTENT: (f64, f64) = (230.0, 1100.0);
+const NODE_HEIGHT: f64 = 17.0;
 
-/// A graph. It is scaled, equally in both directions, until its nodes stand clear of each other.
-#[derive(Clone, Debug, Default)]
+/// A graph whose nodes stand on lines of text, so that it can be narrowed and stay legible.
+#[derive(Default)]
 pub struct Diagram {
-    /// The line above the diagram.
-    pub title: String,
-    /// The nodes.
+    /// The most nodes that stand one above another.
+    pub lines: usize,
     pub nodes: Vec<Node>,
-    /// The edges, later ones on top.
+    /// Later ones are drawn on top.
     pub edges: Vec<Edge>,
-    /// Free text, such as the names of layers.
-    pub notes: Vec<Note>,
-    /// The legend.
-    pub legend: Vec<Key>,
+    /// The names of columns, each with its x.
+    pub headings: Vec<(f64, &'static str)>,
 }
 
-/// A labelled disc. A label too long for it is written on the side away from the diagram's middle.
-#[derive(Clone, Debug)]
+/// A rounded box. Edges meet it at its position, and it extends away from the middle.
 pub struct Node {
-    /// Its position in any unit, with y up.
-    pub at: (f64, f64),
-    /// Its name.
+    /// x from −1 to 1, and y from 0 at the top to 1.
+    pub at: Point,
     pub label: String,
-    /// Its fill.
     pub colour: Colour,
 }
 
-/// A line between two nodes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy)]
 pub struct Edge {
-    /// The index of the node at its tail.
-    pub from: usize,
-    /// The index of the node at its head.
-    pub to: usize,
-    /// Its colour.
+    /// The indices of the nodes at its tail and its head.
+    pub ends: [usize; 2],
     pub colour: Colour,
-    /// Its width: 1.2 is usual, 2.5 stands out.
     pub width: f64,
-    /// Whether it is dashed.
     pub dashed: bool,
-    /// Whether its head is an arrow.
     pub arrow: bool,
 }
 
-/// Text centred on a position.
-#[derive(Clone, Debug)]
-pub struct Note {
-    /// Its position, in the nodes' unit.
-    pub at: (f64, f64),
-    /// The text.
-    pub text: String,
-}
-
 impl Node {
-    /// A pale node.
-    pub fn new(at: (f64, f64), label: impl Into<String>) -> Node {
+    /// A pale node, number `index` from the top in a column of `count`.
+    pub fn in_column(x: f64, index: usize, count: usize, label: impl ToString) -> Node {
         Node {
-            at,
-            label: label.into(),
+            at: (x, (index as f64 + 0.5) / count as f64),
+            label: label.to_string(),
             colour: Colour::PALE,
         }
     }
 }
 
 impl Edge {
-    /// A thin grey line.
-    pub fn new(from: usize, to: usize) -> Edge {
+    /// A thin grey arrow.
+    pub fn arrow(from: usize, to: usize) -> Edge {
         Edge {
-            from,
-            to,
-            colour: Colour::GREY,
+            ends: [from, to],
+            colour: Colour::GREY.lightened(0.3),
             width: 1.2,
             dashed: false,
-            arrow: false,
+            arrow: true,
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas, tail: Point, head: Point, radius: f64) {
-        let length = distance(tail, head);
-        if length <= 2.0 * radius {
-            return;
-        }
-        let (dx, dy) = ((head.0 - tail.0) / length, (head.1 - tail.1) / length);
-        let before_head = |back: f64, aside: f64| {
-            (
-                head.0 - back * dx - aside * dy,
-                head.1 - back * dy + aside * dx,
-            )
+    fn draw(&self, canvas: &mut Canvas, [tail, head]: [Point; 2]) {
+        let (sin, cos) = (head.1 - tail.1).atan2(head.0 - tail.0).sin_cos();
+        let back = if self.arrow {
+            5.0 + 1.6 * self.width
+        } else {
+            0.0
         };
-        let mut end = radius;
-        if self.arrow {
-            let arrow = (5.5 + 1.8 * self.width) * radius / RADIUS;
-            end += arrow;
-            let corners = vec![
-                before_head(radius, 0.0),
-                before_head(end, 0.4 * arrow),
-                before_head(end, -0.4 * arrow),
-            ];
-            canvas.polygon(corners, Some(Fill::Solid(self.colour)), None);
-        }
+        let [base, left, right] = [0.0, 0.4 * back, -0.4 * back].map(|aside| {
+            (
+                head.0 - back * cos - aside * sin,
+                head.1 - back * sin + aside * cos,
+            )
+        });
         canvas.line(
-            [tail, before_head(end, 0.0)],
-            Pen::new(self.colour, self.width).dashed(self.dashed),
+            &[tail, base],
+            &Paint::line(self.colour, self.width).dashed(self.dashed),
         );
+        if self.arrow {
+            canvas.polygon(&[head, left, right], &Paint::fill(self.colour));
+        }
     }
 }
 
-/// A diagram in pixels, around the middle of its nodes.
-struct Layout {
-    radius: f64,
-    centres: Vec<Point>,
-    /// One for each node, then one for each note.
-    texts: Vec<(Point, String, Lettering)>,
-    bounds: Rect,
-    legend: Legend,
+fn node_width(label: &str) -> f64 {
+    (Lettering::SMALL.width(label) + 9.0).max(NODE_HEIGHT)
 }
 
 impl Diagram {
-    fn layout(&self) -> Layout {
-        let spread = enclosing(
-            self.nodes
-                .iter()
-                .map(|node| Rect::between(node.at, node.at)),
-        );
-        let longer = spread.width().max(spread.height());
-        let pairs = self
-            .nodes
-            .iter()
-            .enumerate()
-            .flat_map(|(index, a)| self.nodes[..index].iter().map(|b| distance(a.at, b.at)));
-        let closest = pairs.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min);
-        let scale = if longer > 0.0 {
-            (2.8 * RADIUS / closest).clamp(EXTENT.0 / longer, EXTENT.1 / longer)
-        } else {
-            EXTENT.0 / 4.0
-        };
-        let radius = (closest * scale / 2.4).min(RADIUS);
-        let middle = spread.centre();
-        let place = |(x, y): Point| ((x - middle.0) * scale, (middle.1 - y) * scale);
-        let centres: Vec<_> = self.nodes.iter().map(|node| place(node.at)).collect();
+    fn height(&self) -> f64 {
+        (self.lines as f64 * (NODE_HEIGHT + 5.0)).max(200.0)
+    }
 
-        let inside = Lettering::sized(0.75 * radius);
-        let all_fit = inside.widest(self.nodes.iter().map(|node| &node.label)) < 1.85 * radius;
-        let labels = self.nodes.iter().zip(&centres).map(|(node, &centre)| {
-            let (at, lettering) = if all_fit {
-                (centre, inside.coloured(node.colour.contrasting()))
-            } else {
-                beside(centre, radius)
-            };
-            (at, shortened(&node.label), lettering)
-        });
-        let note_style = Lettering::SMALL.coloured(Colour::GREY);
-        let notes = self
-            .notes
-            .iter()
-            .map(|note| (place(note.at), note.text.clone(), note_style));
-        let texts: Vec<_> = labels.chain(notes).collect();
-
-        let discs = centres
-            .iter()
-            .map(|&centre| Rect::around(centre, (2.0 * radius + 12.0, 2.0 * radius + 12.0)));
-        let least = Rect::around(
-            (0.0, 0.0),
-            (if self.legend.is_empty() { 0.0 } else { 260.0 }, 0.0),
-        );
-        let boxes = texts
-            .iter()
-            .map(|(at, text, lettering)| text_box(*at, text, *lettering));
-        let bounds = enclosing(discs.chain(boxes).chain([least]));
-        let legend = Legend::new(&self.legend, bounds.width());
-        Layout {
-            radius,
-            centres,
-            texts,
-            bounds,
-            legend,
-        }
+    /// The room for labels on each side.
+    fn margin(&self) -> f64 {
+        let widths = self.nodes.iter().map(|node| node_width(&node.label));
+        widths.fold(32.0, f64::max).min(250.0)
     }
 }
 
 impl Panel for Diagram {
-    fn title(&self) -> &str {
-        &self.title
+    fn natural_width(&self) -> f64 {
+        self.height().min(520.0) + 2.0 * self.margin()
     }
 
-    fn size(&self) -> Size {
-        let Layout { bounds, legend, .. } = self.layout();
-        (bounds.width(), bounds.height() + legend.height())
-    }
-
-    fn draw(&self, canvas: &mut Canvas, area: Rect) -> f64 {
-        let Layout {
-            radius,
-            centres,
-            texts,
-            bounds,
-            legend,
-        } = self.layout();
-        let shift = |(x, y): Point| (x + area.left - bounds.left, y + area.top - bounds.top);
+    fn draw(&self, canvas: &mut Canvas, slot: Slot) -> f64 {
+        let margin = self.margin().min(0.35 * slot.width);
+        let top = slot.top + if self.headings.is_empty() { 0.0 } else { 14.0 };
+        let reach = slot.width / 2.0 - margin;
+        let place = |(x, y): Point| (slot.middle() + x * reach, top + y * self.height());
+        let outwards = |x: f64| if x == 0.0 { 0.0 } else { x.signum() };
         for edge in &self.edges {
-            edge.draw(
-                canvas,
-                shift(centres[edge.from]),
-                shift(centres[edge.to]),
-                radius,
+            edge.draw(canvas, edge.ends.map(|node| place(self.nodes[node].at)));
+        }
+        for node in &self.nodes {
+            let label = Lettering::SMALL.shortened(&node.label, margin - 8.9);
+            let ((x, y), width) = (place(node.at), node_width(&label));
+            let centre = (x + outwards(node.at.0) * width / 2.0, y);
+            let area = Rect::around(centre, width, NODE_HEIGHT);
+            let paint = Paint::fill(node.colour).outlined(Colour::INK, 0.8);
+            canvas.rect(area, NODE_HEIGHT / 2.0, &paint);
+            canvas.text(
+                centre,
+                &label,
+                Lettering::SMALL.coloured(node.colour.contrasting()),
             );
+            canvas.tip(area, &node.label);
         }
-        for (node, &centre) in self.nodes.iter().zip(&centres) {
-            canvas.circle(shift(centre), radius, node.colour, Pen::AXIS);
-            canvas.tip(
-                Rect::around(shift(centre), (2.0 * radius, 2.0 * radius)),
-                || node.label.clone(),
-            );
+        for &(x, heading) in &self.headings {
+            let at = (place((x, 0.0)).0 + outwards(x) * 10.0, slot.top + 5.0);
+            canvas.text(at, heading, Lettering::SMALL.coloured(Colour::GREY));
         }
-        for (at, text, lettering) in texts {
-            canvas.text(shift(at), &text, lettering);
-        }
-        legend.draw(canvas, (area.centre().0, area.bottom - legend.height()));
-        shift((0.0, 0.0)).0
+        top + self.height()
     }
-}
-
-/// Where to write a label outside its node.
-fn beside((x, y): Point, radius: f64) -> (Point, Lettering) {
-    let (lettering, gap) = (
-        Lettering::sized(Lettering::SMALL.size.min(2.0 * radius)),
-        radius + 4.0,
-    );
-    if x.abs() < 1.0 {
-        ((x, y + (gap + 5.0).copysign(y)), lettering)
-    } else {
-        let align = if x < 0.0 { Align::End } else { Align::Start };
-        ((x + gap.copysign(x), y), lettering.aligned(align))
-    }
-}
-
-fn text_box((x, y): Point, text: &str, lettering: Lettering) -> Rect {
-    let width = lettering.width(text);
-    let middle = x + width / 2.0 - lettering.before(text);
-    Rect::around((middle, y), (width + 4.0, lettering.size + 4.0))
-}
-
-fn enclosing(rects: impl Iterator<Item = Rect>) -> Rect {
-    let join = |a: Rect, b: Rect| {
-        Rect::between(
-            (a.left.min(b.left), a.top.min(b.top)),
-            (a.right.max(b.right), a.bottom.max(b.bottom)),
-        )
-    };
-    rects
-        .reduce(join)
-        .unwrap_or(Rect::new((0.0, 0.0), (0.0, 0.0)))
-}
-
-fn distance(a: Point, b: Point) -> f64 {
-    (a.0 - b.0).hypot(a.1 - b.1)
 }

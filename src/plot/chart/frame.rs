@@ -1,166 +1,130 @@
 //! The two axes around a flat chart.
 
-use super::axis::{Scale, Tick};
-use crate::plot::draw::{Align, Canvas, Lettering, Pen, Point, Rect, Size};
+use super::axis::{Scale, Tick, thinned};
+use crate::plot::canvas::{Canvas, Paint, Rect, Slot};
+use crate::plot::colour::Colour;
+use crate::plot::text::Lettering;
 
 const TICK: f64 = 3.5;
-const LABEL_ROOM: f64 = 20.0;
-const LINE_HEIGHT: f64 = 13.0;
+const LABEL_ROOM: f64 = 19.0;
+const LINE_HEIGHT: f64 = 11.0;
 
-/// The labels and ticks of one axis.
+/// The label and ticks of one axis.
+#[derive(Clone)]
 pub struct Side {
     pub label: String,
     pub ticks: Vec<Tick>,
+    /// Whether crowded ticks are turned upright before any is left out.
+    pub names: bool,
 }
 
 impl Side {
     pub fn of(scale: &Scale) -> Side {
         Side {
             label: scale.label.clone(),
-            ticks: scale.ticks(7),
+            ticks: scale.ticks(),
+            names: false,
         }
     }
 
-    /// `names` at the middles of equal slots, without those that have no room in `length`.
-    pub fn slots(label: &str, names: &[String], length: f64) -> Side {
-        let count = names.len() as f64;
-        let stride = (count * (LINE_HEIGHT - 2.0) / length).ceil().max(1.0) as usize;
-        let tick =
-            |(index, name): (usize, &String)| ((index as f64 + 0.5) / count, shortened(name));
+    /// `names` at the middles of equal slots.
+    pub fn slots(label: &str, names: &[String]) -> Side {
+        let places = (0..).map(|index| (f64::from(index) + 0.5) / names.len() as f64);
         Side {
             label: label.into(),
-            ticks: names.iter().enumerate().step_by(stride).map(tick).collect(),
+            ticks: places.zip(names.iter().cloned()).collect(),
+            names: true,
         }
     }
 
-    fn widest(&self) -> f64 {
+    pub fn widest(&self) -> f64 {
         Lettering::SMALL.widest(self.ticks.iter().map(|(_, text)| text))
     }
 
-    fn label_room(&self) -> f64 {
-        if self.label.is_empty() {
-            0.0
-        } else {
-            LABEL_ROOM
+    fn shortened(&self, room: f64) -> Side {
+        let mut side = self.clone();
+        for (_, text) in side.ticks.iter_mut().filter(|_| self.names) {
+            *text = Lettering::SMALL.shortened(text, room);
         }
+        side
     }
 }
 
-/// `name`, cut to a length that a label can have.
-pub fn shortened(name: &str) -> String {
-    match name.char_indices().nth(40) {
-        Some((end, _)) => format!("{}…", &name[..end]),
-        None => name.into(),
-    }
-}
-
+/// Axes that are fitted into a slot.
 pub struct Frame {
-    pub x: Side,
-    pub y: Side,
-    /// The size of the area that holds the data.
-    pub inner: Size,
+    /// The area for the data.
+    pub plot: Rect,
+    x: Side,
+    y: Side,
+    slot: Slot,
+    is_turned: bool,
 }
 
 impl Frame {
-    /// Whether the numerals under the x axis would run into each other if they lay flat.
-    fn crowded(&self) -> bool {
-        self.x.ticks.windows(2).any(|pair| {
-            let widths = Lettering::SMALL.width(&pair[0].1) + Lettering::SMALL.width(&pair[1].1);
-            (pair[1].0 - pair[0].0) * self.inner.0 < widths / 2.0 + 4.0
-        })
-    }
-
-    /// The room around the data.
-    fn margins(&self) -> Rect {
-        let (below, beyond) = if self.crowded() {
-            (self.x.widest(), 0.0)
-        } else {
-            let overhang = |(place, text): &Tick| {
-                Lettering::SMALL.width(text) / 2.0 - (1.0 - place) * self.inner.0
-            };
-            (LINE_HEIGHT, self.x.ticks.last().map_or(0.0, overhang))
-        };
-        Rect {
-            left: self.y.label_room() + self.y.widest() + TICK + 4.0,
-            top: 6.0,
-            right: beyond.max(4.0),
-            bottom: self.x.label_room() + below + TICK + 3.0,
+    /// `height` gives the height of the data's area from its width.
+    pub fn new(x: &Side, y: &Side, slot: Slot, height: impl Fn(f64) -> f64) -> Frame {
+        let (mut x, mut y) = (
+            x.shortened(0.33 * slot.width),
+            y.shortened(0.33 * slot.width),
+        );
+        let left = LABEL_ROOM + y.widest() + TICK + 3.0;
+        let (room, gap) = (slot.width - left, x.widest() + 5.0);
+        let is_turned = x.names && thinned(&x.ticks, room, gap).len() < x.ticks.len();
+        let overhang =
+            |(place, text): &Tick| Lettering::SMALL.width(text) / 2.0 - (1.0 - place) * room;
+        let right = x.ticks.last().filter(|_| !is_turned).map_or(0.0, overhang);
+        let width = room - right.max(2.0);
+        let plot = Rect::new((slot.left + left, slot.top + 4.0), width, height(width));
+        x.ticks = thinned(
+            &x.ticks,
+            width,
+            if is_turned { LINE_HEIGHT } else { gap - 2.0 },
+        );
+        y.ticks = thinned(&y.ticks, plot.height, LINE_HEIGHT);
+        Frame {
+            plot,
+            x,
+            y,
+            slot,
+            is_turned,
         }
-    }
-
-    pub fn size(&self) -> Size {
-        let margins = self.margins();
-        (
-            margins.left + self.inner.0 + margins.right,
-            margins.top + self.inner.1 + margins.bottom,
-        )
-    }
-
-    /// The area for the data, in a panel that starts at the top left of `area`.
-    pub fn plot(&self, area: Rect) -> Rect {
-        let margins = self.margins();
-        Rect::new(
-            (area.left + margins.left, area.top + margins.top),
-            self.inner,
-        )
     }
 
     /// Draws the horizontal grid lines, and the `vertical` ones too if asked.
-    pub fn grid(&self, canvas: &mut Canvas, plot: Rect, vertical: bool) {
-        for &(y, _) in &self.y.ticks {
-            canvas.line([locate(plot, 0.0, y), locate(plot, 1.0, y)], Pen::GRID);
-        }
-        for &(x, _) in self.x.ticks.iter().filter(|_| vertical) {
-            canvas.line([locate(plot, x, 0.0), locate(plot, x, 1.0)], Pen::GRID);
-        }
+    pub fn grid(&self, canvas: &mut Canvas, vertical: bool) {
+        let across = |&(y, _): &Tick| [0.0, 1.0].map(|x| self.plot.at(x, y));
+        let upright = |&(x, _): &Tick| [0.0, 1.0].map(|y| self.plot.at(x, y));
+        let uprights = self.x.ticks.iter().filter(|_| vertical).map(upright);
+        let lines = self.y.ticks.iter().map(across).chain(uprights);
+        canvas.segments(lines, &Paint::line(Colour::PALE, 0.6));
     }
 
-    /// Draws the axes, ticks and labels.
-    pub fn draw(&self, canvas: &mut Canvas, plot: Rect) {
-        let Rect {
-            left,
-            top,
-            right,
-            bottom,
-        } = plot;
-        canvas.line([(left, top), (left, bottom), (right, bottom)], Pen::AXIS);
-        let (drop, lettering) = if self.crowded() {
-            (3.0, Lettering::SMALL.turned(-90.0).aligned(Align::End))
-        } else {
-            (9.0, Lettering::SMALL)
+    /// Draws the axes, ticks and labels, and returns the y of their bottom.
+    pub fn draw(&self, canvas: &mut Canvas) -> f64 {
+        let (plot, slot, small) = (self.plot, self.slot, Lettering::SMALL);
+        let (left, bottom) = plot.at(0.0, 0.0);
+        let mut lines = vec![
+            [(left, bottom), plot.at(0.0, 1.0)],
+            [(left, bottom), plot.at(1.0, 0.0)],
+        ];
+        let (drop, depth, lettering) = match self.is_turned {
+            true => (3.0, self.x.widest(), small.turned(-90.0).anchored("end")),
+            false => (8.0, LINE_HEIGHT, small),
         };
         for (place, text) in &self.x.ticks {
-            let (x, _) = locate(plot, *place, 0.0);
-            canvas.line([(x, bottom), (x, bottom + TICK)], Pen::AXIS);
+            let (x, _) = plot.at(*place, 0.0);
+            lines.push([(x, bottom), (x, bottom + TICK)]);
             canvas.text((x, bottom + TICK + drop), text, lettering);
         }
         for (place, text) in &self.y.ticks {
-            let (_, y) = locate(plot, 0.0, *place);
-            canvas.line([(left, y), (left - TICK, y)], Pen::AXIS);
-            canvas.text(
-                (left - TICK - 3.0, y),
-                text,
-                Lettering::SMALL.aligned(Align::End),
-            );
+            let (_, y) = plot.at(0.0, *place);
+            lines.push([(left, y), (left - TICK, y)]);
+            canvas.text((left - TICK - 3.0, y), text, small.anchored("end"));
         }
-        let (margins, (x, y)) = (self.margins(), plot.centre());
-        canvas.text(
-            (x, bottom + margins.bottom - 8.0),
-            &self.x.label,
-            Lettering::LABEL,
-        );
-        canvas.text(
-            (left - margins.left + 7.0, y),
-            &self.y.label,
-            Lettering::LABEL.turned(-90.0),
-        );
+        canvas.segments(lines, &Paint::axis());
+        let beside = (slot.left + 6.0, plot.at(0.0, 0.5).1);
+        canvas.text(beside, &self.y.label, Lettering::LABEL.turned(-90.0));
+        let (top, width) = (bottom + TICK + depth + 6.0, plot.width);
+        canvas.paragraph(Slot { left, top, width }, &self.x.label, Lettering::LABEL)
     }
-}
-
-/// The point at places `x` and `y`, each from 0 to 1, counted from the bottom left of `plot`.
-pub fn locate(plot: Rect, x: f64, y: f64) -> Point {
-    (
-        plot.left + x * plot.width(),
-        plot.bottom - y * plot.height(),
-    )
 }

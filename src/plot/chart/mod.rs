@@ -7,31 +7,24 @@ mod frame;
 mod heat_map;
 mod legend;
 mod lines;
-mod ramp;
 mod surface;
-mod tiles;
 
-pub use axis::{Axis, numeral, rounded};
-pub use bars::{Bar, BarChart, BarSeries};
-pub use diagram::{Diagram, Edge, Node, Note};
-pub use frame::{Frame, Side};
-pub use heat_map::HeatMap;
-pub use legend::{Key, Legend, Swatch};
-pub use lines::{Datum, LineChart, Series, Span};
-pub use ramp::{ColourBar, Ramp};
+pub use axis::{Axis, Scale};
+pub use bars::{Bar, BarChart};
+pub use diagram::{Diagram, Edge, Node};
+pub use frame::Side;
+pub use heat_map::{HeatMap, Tile};
+pub use legend::{ColourBar, Key, Swatch, legend};
+pub use lines::{Datum, LineChart, Series};
 pub use surface::{Surface, Vertex};
-pub use tiles::{Tile, Tiles};
 
-use super::draw::{Canvas, Rect, Size};
+use super::canvas::{Canvas, Slot};
 
 /// One picture in a figure.
 pub trait Panel {
-    /// The line above it, which may be empty.
-    fn title(&self) -> &str;
+    /// The width at which it looks best.
+    fn natural_width(&self) -> f64;
 
-    /// The room it needs under its title.
-    fn size(&self) -> Size;
-
-    /// Draws it in an `area` of that size, and returns the x on which to centre its title.
-    fn draw(&self, canvas: &mut Canvas, area: Rect) -> f64;
+    /// Draws it at the slot's width, and returns the y of its bottom.
+    fn draw(&self, canvas: &mut Canvas, slot: Slot) -> f64;
 }

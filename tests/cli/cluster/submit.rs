@@ -110,7 +110,7 @@ fn mistakes_in_the_table_are_named() {
         ("options = ['--array=1-3']", "use the keys `array`"),
         ("options = ['qos=long']", "must start with `--`"),
         ("name = \"a\\nrm -r b\"", "one line"),
-        ("figure = 'a.pdf'", ".png"),
+        ("figure = 'a.jpg'", ".png"),
         ("figure = 'absent/a.png'", "absent/a.png"),
         ("", "cannot run `squeue`"),
     ] {

@@ -39,6 +39,16 @@ impl Grid {
         ensemble: Ensemble,
         bounds: impl Fn(f64, f64) -> Option<[f64; 2]>,
     ) {
+        let results = self.results(ensemble, bounds);
+        let mut store = Store::open(&scratch.path(name), results).unwrap();
+        store.save().unwrap();
+    }
+
+    pub fn results(
+        &self,
+        ensemble: Ensemble,
+        bounds: impl Fn(f64, f64) -> Option<[f64; 2]>,
+    ) -> Results {
         let mut results = Results::new(0);
         for &n in &self.n {
             let named = self.p.iter().map(|&p| (p, None));
@@ -64,10 +74,7 @@ impl Grid {
                 }
             }
         }
-        Store::open(&scratch.path(name), results)
-            .unwrap()
-            .save()
-            .unwrap();
+        results
     }
 }
 

@@ -1,6 +1,6 @@
-//! `stroop plot`, `stroop report`, and the charts under them.
+//! `stroop plot`, `stroop report`, and what all figures share.
 
-mod charts;
 pub mod invented;
 mod plot;
+mod print;
 mod report;

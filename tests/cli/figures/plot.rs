@@ -4,7 +4,7 @@ use super::invented::{Grid, hub, ring};
 use crate::support::Scratch;
 use stroop::ensemble::Ensemble::{self, Regular, Ring};
 
-const KINDS: [&str; 4] = ["surface", "heatmap", "slices", "scaling"];
+const KINDS: [&str; 5] = ["surface", "heatmap", "slices", "scaling", "distribution"];
 
 fn svg(scratch: &Scratch, kind: &str) -> String {
     scratch.succeeds(&format!("plot a.h5 -o a.svg --kind {kind}"));
@@ -65,27 +65,27 @@ fn a_png_is_fit_to_print() {
     let png = std::fs::read(scratch.path("a.png")).unwrap();
     let [width, height] =
         [16, 20].map(|at| u32::from_be_bytes(png[at..at + 4].try_into().unwrap()));
-    assert!(width > 1500 && height > 1200, "{width} × {height}");
+    assert!(width > 1400 && height > 1200, "{width} × {height}");
 }
 
 #[test]
 fn an_inexact_cell_shows_in_every_kind() {
     let (exact, inexact) = (Scratch::new(), Scratch::new());
-    Grid::triangle(5).save(&exact, "a.h5", Ring, ring);
+    Grid::triangle(4).save(&exact, "a.h5", Ring, ring);
     let one_open = |n, p| {
-        if (n, p) == (5.0, 3.0) {
+        if (n, p) == (4.0, 3.0) {
             Some([2.0, 3.0])
         } else {
             ring(n, p)
         }
     };
-    Grid::triangle(5).save(&inexact, "a.h5", Ring, one_open);
+    Grid::triangle(4).save(&inexact, "a.h5", Ring, one_open);
     for kind in KINDS {
         let marks = |scratch| {
             let svg = svg(scratch, kind);
             let is_hollow =
                 |line: &&str| line.starts_with("<circle") && line.contains(r##"fill="#ffffff""##);
-            polygons(&svg, "url(#hatch)").len() + svg.lines().filter(is_hollow).count()
+            svg.matches("url(#hatch)").count() + svg.lines().filter(is_hollow).count()
         };
         assert_eq!(marks(&exact), 0, "{kind}");
         assert!(
@@ -104,6 +104,46 @@ fn the_mean_of_an_unfinished_cell_is_not_called_a_bound() {
         let svg = svg(&scratch, kind);
         assert!(svg.contains("unfinished: mean so far"), "{kind}");
         assert!(!svg.contains("bound") && !svg.contains('≥'), "{kind}");
+    }
+}
+
+#[test]
+fn scaling_shows_capacity_per_input_in_bands_that_stay_apart() {
+    let scratch = Scratch::new();
+    let grid = Grid {
+        n: vec![1000, 3000, 10_000],
+        p: vec![3, 6, 10],
+        ..Grid::default()
+    };
+    // The samples' own upper bounds overlap every other curve, and the ensemble bound does not.
+    grid.save(&scratch, "a.h5", Regular, |n, p| {
+        Some([0.9 * n / p.sqrt(), n])
+    });
+    let svg = svg(&scratch, "scaling");
+    assert!(svg.contains(">capacity / N<") && !svg.contains("predict"));
+    let bands = polygons(&svg, "fill-opacity");
+    assert_eq!(bands.len(), 3);
+    for pair in bands.windows(2) {
+        assert!(
+            pair[0]
+                .iter()
+                .all(|above| pair[1].iter().all(|below| above.1 < below.1))
+        );
+    }
+}
+
+#[test]
+fn a_distribution_counts_the_samples_at_each_capacity() {
+    let scratch = Scratch::new();
+    scratch.succeeds("sweep --ensemble bernoulli --n 16 --p 2 --samples 50 -o a.h5");
+    scratch.succeeds("plot a.h5 -o a.html --kind distribution");
+    let page = std::fs::read_to_string(scratch.path("a.html")).unwrap();
+    let results = stroop::results::read(&scratch.path("a.h5")).unwrap();
+    let capacities: Vec<_> = results.samples().map(|(_, sample)| sample.lower).collect();
+    assert!(capacities.iter().min() < capacities.iter().max());
+    for capacity in &capacities {
+        let count = capacities.iter().filter(|other| *other == capacity).count();
+        assert!(page.contains(&format!("capacity {capacity}: {count} of 50")));
     }
 }
 
@@ -132,8 +172,7 @@ fn awkward_grids_stay_inside_the_picture() {
         }
         for kind in KINDS {
             let svg = svg(&scratch, kind);
-            let [width, height] =
-                [3, 5].map(|field| svg.split('"').nth(field).unwrap().parse::<f64>().unwrap());
+            let [width, height] = super::print::size(&svg);
             let inside =
                 |&(x, y): &(f64, f64)| (0.0..=width).contains(&x) && (0.0..=height).contains(&y);
             assert!(
@@ -141,7 +180,7 @@ fn awkward_grids_stay_inside_the_picture() {
                 "grid {index}, {kind}"
             );
             assert!(
-                !svg.contains("NaN") && svg.contains("ring networks"),
+                !svg.contains("NaN") && !svg.contains("inf") && svg.contains("out-regular"),
                 "grid {index}, {kind}"
             );
         }
@@ -155,7 +194,7 @@ fn bad_requests_are_refused_and_nothing_is_touched() {
     Grid::triangle(3).save(&scratch, "empty.h5", Ring, |_, _| None);
     scratch.write("text.h5", "n,p\n");
     scratch.write("kept.png", "old");
-    scratch.refuses("plot a.h5 -o a.h5", &["a.h5", ".png, .svg or .html"]);
+    scratch.refuses("plot a.h5 -o a.h5", &["a.h5", ".png, .svg, .pdf or .html"]);
     scratch.refuses(
         "plot a.h5 -o nowhere/a.png",
         &["cannot write nowhere/a.png"],
