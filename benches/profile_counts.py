@@ -23,17 +23,14 @@ CASES = [
     ("ring", 20, 5),
     ("regular", 17, 6),
 ]
-# Too many sets for NetworkX to list. The last two are refused.
+# Too many sets for NetworkX to list.
 LARGE_CASES = [
     ("regular", 25, 4),
     ("regular", 33, 3),
     ("regular", 30, 10),
     ("hub", 200, 10),
     ("ring", 100, 5),
-    ("regular", 50, 4),
-    ("regular", 1000, 3),
 ]
-ONE_THREAD = {"RAYON_NUM_THREADS": "1"}
 
 
 def enumerate_sets(edges: str) -> tuple[list[int], float]:
@@ -61,8 +58,8 @@ def sample(folder: Path, case: tuple[str, int, int], seed: int) -> str:
 
 def profile(folder: Path) -> Run:
     """The whole process, pair counts included."""
-    command = [STROOP, "profile", "tasks.csv", "--json"]
-    return run(command, folder, ONE_THREAD, check=False)
+    command = [STROOP, "profile", "tasks.csv", "--json", "--threads", "1"]
+    return run(command, folder)
 
 
 def compared(folder: Path, seed: int) -> Iterator[list[object]]:
@@ -81,9 +78,7 @@ def alone(folder: Path, seed: int) -> Iterator[list[object]]:
     for case in LARGE_CASES:
         sample(folder, case, seed)
         ours = profile(folder)
-        sets = "refused"
-        if ours.status != 2:
-            sets = f"{sum(json.loads(ours.stdout)['sets_by_size']):.1e}"
+        sets = f"{sum(json.loads(ours.stdout)['sets_by_size']):.1e}"
         yield [*case, sets, ours.cpu_seconds, ours.peak_megabytes]
 
 

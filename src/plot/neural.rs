@@ -7,7 +7,7 @@ use super::chart::{
 use super::colour::Colour;
 use crate::neural::experiment::Results;
 use crate::neural::extract::{Extraction, LAYERS, Similarity};
-use crate::profile::{DEFAULT_STATES, Profile, TooLarge};
+use crate::profile::{DEFAULT_STATES, PairCounts, TooLarge};
 use crate::report::words::rounded;
 
 /// With more tasks than this, a diagram of them is a tangle.
@@ -65,7 +65,7 @@ fn pathways(extraction: &Extraction, task_names: &[String]) -> Diagram {
 /// Figure 6: how many independent sets hold each pair of tasks.
 pub fn pairings(extraction: &Extraction, task_names: &[String]) -> Result<Figure, TooLarge> {
     let graph = extraction.interference_graph();
-    let counts = Profile::of(&graph, DEFAULT_STATES)?.pair_counts()?;
+    let counts = PairCounts::of(&graph, DEFAULT_STATES)?;
     Ok(super::profile::pairs(&counts, task_names))
 }
 

@@ -5,12 +5,15 @@ mod independent;
 mod power_law;
 mod prediction;
 mod regular;
+mod rewire;
 mod size;
 mod structured;
+mod trade;
 
 pub use bound::ensemble_upper;
 pub use power_law::Exponent;
 pub use prediction::predicted;
+pub use rewire::rewire;
 pub use size::{MAX_N, MAX_TASKS, SizeError, check_size, memory_bytes};
 pub use structured::ring_solution;
 

@@ -3,6 +3,9 @@
 use crate::fault::{Fault, Faulty};
 use crate::labels::LabelledNetwork;
 use crate::text;
+use serde::{Serialize, Serializer};
+use serde_json::json;
+use std::fmt;
 use stroop_kernels::{Interference, Network, Task};
 
 /// A name that picks out no single task.
@@ -134,4 +137,63 @@ pub fn conflicts(network: &Network, tasks: &[Task]) -> impl Iterator<Item = Conf
             })
         })
     })
+}
+
+/// A task with its labels. It prints as `color -> speech`, and is `["color", "speech"]` in JSON.
+#[derive(Clone, Copy)]
+pub struct NamedTask<'a>(pub(super) &'a LabelledNetwork, pub Task);
+
+impl fmt::Display for NamedTask<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.0.task_name(self.1))
+    }
+}
+
+impl Serialize for NamedTask<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.0.task_json(self.1).serialize(out)
+    }
+}
+
+/// Whether some tasks can run together. It has the keys of `stroop profile --check --json`.
+pub struct Verdict<'a> {
+    labelled: &'a LabelledNetwork,
+    /// The tasks, each once.
+    pub tasks: Vec<Task>,
+    /// The pairs that interfere.
+    pub conflicts: Vec<Conflict>,
+}
+
+/// Checks the tasks that [`find_task`] finds under these names.
+pub fn check<'a>(
+    labelled: &'a LabelledNetwork,
+    names: &[String],
+) -> Result<Verdict<'a>, UnknownTask> {
+    let mut tasks = Vec::new();
+    for name in names {
+        let task = find_task(labelled, name)?;
+        if !tasks.contains(&task) {
+            tasks.push(task);
+        }
+    }
+    let conflicts = conflicts(&labelled.network, &tasks).collect();
+    Ok(Verdict {
+        labelled,
+        tasks,
+        conflicts,
+    })
+}
+
+impl Serialize for Verdict<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let named = |task| NamedTask(self.labelled, task);
+        let describe = |conflict: &Conflict| {
+            let through = conflict.link().map(named);
+            json!({"tasks": conflict.tasks.map(named), "kind": conflict.kind(), "through": through})
+        };
+        let tasks = Vec::from_iter(self.tasks.iter().copied().map(named));
+        let conflicts = Vec::from_iter(self.conflicts.iter().map(describe));
+        json!({"tasks": tasks, "independent": conflicts.is_empty(), "conflicts": conflicts})
+            .serialize(out)
+    }
 }

@@ -12,12 +12,6 @@ const PRECISION: f64 = 0.003;
 const COUNTING_WORK: f64 = 1e5;
 pub(super) const SAMPLING_WORK: f64 = 2e8;
 
-/// The independent groups of sets whose spread gives a standard error.
-pub(super) const GROUPS: usize = 32;
-
-/// The most memory for one group of growing sets.
-pub(super) const GROUP_BYTES: usize = 2 << 20;
-
 /// Fewer sets than this could miss a rare task that interferes with most others.
 const LEAST_SETS: f64 = 512.0;
 
@@ -70,51 +64,62 @@ pub fn effective_capacity(
         return Some(peak(&chances, true));
     }
     // Sizes at which no set arrived get a chance of 0.
-    let estimate = |chances: &mut Vec<Chance>, sampling: Sampling| {
-        let estimates = sets.estimate(sampling, monitor)?;
+    let adopt = |chances: &mut Vec<Chance>, estimates: Vec<Chance>, size: usize| {
         chances.truncate(counted);
         chances.extend(estimates.iter().skip(counted - 1));
-        chances.resize(sampling.size + 1, exactly(0.0));
-        Some(())
+        chances.resize(size + 1, exactly(0.0));
+    };
+    let grow = |count: f64, size, seed| {
+        sets.estimate(sets.sampling(count as usize, size, 0, seed), monitor)
     };
 
     // A pilot finds how far sets must grow, and how many are needed.
-    let mut pilot = Sampling {
-        size: counted,
-        groups: GROUPS,
-        sets: 1,
-        seed: 0,
-    };
-    estimate(&mut chances, pilot)?;
+    let (pilot, mut size) = (Sampling::LEAST_GROUPS as f64, counted);
+    adopt(&mut chances, grow(pilot, size, 0)?, size);
     while !is_past_peak(&chances) {
-        pilot.size = next_size(&chances);
-        estimate(&mut chances, pilot)?;
+        size = next_size(&chances);
+        adopt(&mut chances, grow(pilot, size, 0)?, size);
     }
     let best = peak(&chances, false);
-    let shortfall = |size: usize| {
-        let value = size as f64 * probability(chances[size]);
-        let allowed = (PRECISION * best.value).max((best.value - value) / 5.0);
-        (value * chances[size].relative_sem.unwrap_or(0.0) / allowed).powi(2)
+    // Every size must be known well enough to be the answer, or to be ruled out.
+    let needed = |relative_variance: &dyn Fn(Chance) -> f64| {
+        let for_size = |size: usize| {
+            let value = size as f64 * probability(chances[size]);
+            let share = value / (PRECISION * best.value).max((best.value - value) / 5.0);
+            if value > 0.0 {
+                relative_variance(chances[size]) * share * share
+            } else {
+                0.0
+            }
+        };
+        (counted..=size).map(for_size).fold(0.0, f64::max)
     };
-    let shortfall = (counted..chances.len()).map(shortfall).fold(0.0, f64::max);
-    let affordable = SAMPLING_WORK / sets.cost_to_grow(pilot.size);
-    if (best.size < counted && shortfall <= 1.0) || affordable < GROUPS as f64 {
-        return Some(peak(&chances, false));
+    let to_grow = needed(&|chance| chance.relative_sem.map_or(0.0, |sem| pilot * sem * sem));
+    if best.size < counted && to_grow <= pilot {
+        return Some(best);
     }
 
     // The answer comes from fresh sets, so that the pilot's luck does not bias it.
-    let wanted = (shortfall * GROUPS as f64).max(LEAST_SETS).min(affordable) as usize;
-    let in_group = (wanted / GROUPS)
-        .min(GROUP_BYTES / sets.bytes_per_set())
-        .max(1);
-    let sampling = Sampling {
-        groups: wanted / in_group,
-        sets: in_group,
-        seed: 1,
-        ..pilot
+    let [to_grow, to_draw] =
+        [to_grow, needed(&variance_of_a_draw)].map(|count| count.max(LEAST_SETS));
+    let (growing, drawing) = (sets.cost_to_grow(size, 0), sets.cost_to_draw(size));
+    let estimates = if to_draw * drawing < to_grow * growing {
+        sets.draw(
+            to_draw.min(SAMPLING_WORK / drawing) as usize,
+            size,
+            1,
+            monitor,
+        )
+    } else {
+        grow(to_grow.min(SAMPLING_WORK / growing), size, 1)
     };
-    estimate(&mut chances, sampling)?;
+    adopt(&mut chances, estimates?, size);
     Some(peak(&chances, false))
+}
+
+/// The variance of one plain draw, as a share of the square of its chance.
+pub(super) fn variance_of_a_draw(chance: Chance) -> f64 {
+    1.0 / probability(chance) - 1.0
 }
 
 /// The number of sets and p_γ for each size from 0, for as long as one more size takes at most
@@ -154,7 +159,7 @@ pub(super) fn probability(chance: Chance) -> f64 {
 
 /// Whether no larger size can beat the last. By the Kruskal–Katona theorem p_γ^(1/γ) never rises,
 /// so that holds once p_k·(1 + 1/k)^k ≤ 1. The power is below e·(2k+1)/(2k+2).
-fn is_past_peak(chances: &[Chance]) -> bool {
+pub(super) fn is_past_peak(chances: &[Chance]) -> bool {
     let size = chances.len() - 1;
     let power = std::f64::consts::E * (1.0 - 0.5 / (size + 1) as f64);
     probability(chances[size]) * power <= 1.0

@@ -1,16 +1,110 @@
-//! The multitasking profile of a network: which tasks can be done together, and in how many ways.
+//! The multitasking profile of a network: which tasks can be done together, in how many ways, and
+//! how that compares with other networks.
 
+mod chances;
 mod check;
+mod counts;
 mod effective;
+mod expected;
+mod null;
+mod what_if;
+
+pub use check::{Conflict, NamedTask, UnknownTask, Verdict, check, conflicts, find_task};
+pub use counts::{Count, PairCounts};
+pub use effective::{EffectiveCapacity, effective_capacity};
+pub use expected::Within;
+pub use null::{Comparison, Null};
+pub use stroop_kernels::count::{DEFAULT_STATES, TooLarge};
+pub use what_if::{Change, Edit};
 
 use crate::fault::{Fault, Faulty};
-use ndarray::Array2;
-use stroop_kernels::Graph;
-use stroop_kernels::count::{Counts, Pairs};
+use crate::labels::LabelledNetwork;
+use chances::Chances;
+use serde::{Serialize, Serializer};
+use std::sync::atomic::{AtomicU64, Ordering};
+use stroop_kernels::count::{Counts, MAX_VERTICES};
+use stroop_kernels::{Graph, Monitor, Network, Progress, Settings, interference_graph, solve};
 
-pub use check::{Conflict, UnknownTask, conflicts, find_task};
-pub use effective::{EffectiveCapacity, effective_capacity};
-pub use stroop_kernels::count::{BigUint, DEFAULT_STATES, MAX_VERTICES as MAX_TASKS, TooLarge};
+/// The most random networks to compare with.
+const MAX_NULL: usize = 10_000_000;
+
+/// What [`profile`] is asked for. The fields are named after the flags of `stroop profile`.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The most states with which to count exactly.
+    pub states: usize,
+    /// Fail if the pairs cannot be counted, instead of leaving them out.
+    pub pairs: bool,
+    /// Leave out the pair counts.
+    pub no_pairs: bool,
+    /// More numbers of random tasks within which to estimate the expected capacity.
+    pub within: Vec<usize>,
+    /// The number of random networks with the same degrees to compare with.
+    pub null: Option<usize>,
+    /// Rank the changes that raise capacity.
+    pub what_if: bool,
+    /// The seed of every estimate and random network.
+    pub seed: u64,
+    /// How hard to try on each capacity.
+    pub settings: Settings,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            states: DEFAULT_STATES,
+            pairs: false,
+            no_pairs: false,
+            within: Vec::new(),
+            null: None,
+            what_if: false,
+            seed: 0,
+            // A profile may solve many networks.
+            settings: Settings {
+                budget: 100_000_000,
+                ..Settings::default()
+            },
+        }
+    }
+}
+
+/// Why there is no profile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ProfileError {
+    /// The pair counts were required, and are out of reach.
+    #[error("pair counts must be exact, but the network is {0}{advice}", advice = advice(.0))]
+    Pairs(#[from] TooLarge),
+    /// The number of random networks is out of range.
+    #[error("--null takes 1 to {MAX_NULL} networks, not {0}")]
+    Null(usize),
+    /// A number of random tasks is out of range.
+    #[error("--within takes 1 to {most} tasks in this network, not {size}")]
+    Within {
+        /// What was asked for.
+        size: usize,
+        /// The limit.
+        most: usize,
+    },
+    /// The monitor stopped the work.
+    #[error("the profile was cancelled")]
+    Cancelled,
+}
+
+fn advice(cause: &TooLarge) -> &'static str {
+    match cause {
+        TooLarge::Vertices(_) => "",
+        _ => "; raise --states",
+    }
+}
+
+impl Faulty for ProfileError {
+    fn fault(&self) -> Fault {
+        match self {
+            ProfileError::Cancelled => Fault::Failed,
+            _ => Fault::Usage,
+        }
+    }
+}
 
 impl Faulty for TooLarge {
     fn fault(&self) -> Fault {
@@ -18,99 +112,220 @@ impl Faulty for TooLarge {
     }
 }
 
-/// The numbers of independent sets of an interference graph.
+/// A network's profile, with the keys of `stroop profile --json`. Lists by size start at γ = 0.
+#[derive(Serialize)]
+pub struct Profile<'a> {
+    /// The size of the largest independent set, if it is proved.
+    pub capacity: Option<usize>,
+    /// A proved lower bound on the capacity.
+    pub lower: usize,
+    /// A proved upper bound on the capacity.
+    pub upper: usize,
+    /// Every p_γ up to the capacity is exact.
+    pub exact: bool,
+    /// The largest size whose p_γ is exact. The rest are estimates.
+    pub exact_up_to: usize,
+    /// The largest γ·p_γ.
+    pub peak: EffectiveCapacity,
+    #[serde(rename = "tasks", serialize_with = "serialize_tasks")]
+    labelled: &'a LabelledNetwork,
+    /// The number of independent sets of each size, as far as they were counted.
+    pub sets_by_size: Vec<Count>,
+    /// The chance that γ random tasks are independent, as far as it is known or can be estimated.
+    pub p_gamma: Vec<f64>,
+    /// Its standard error, which is 0 where it is exact.
+    pub p_gamma_sem: Vec<f64>,
+    /// Its logarithm, which serves where `p_gamma` is too small for `f64`.
+    pub log10_p_gamma: Vec<f64>,
+    /// Its standard error as a share of itself.
+    pub p_gamma_relative_sem: Vec<f64>,
+    /// γ·p_γ: the tasks done on average, if a set that interferes earns nothing.
+    pub effective_capacity: Vec<f64>,
+    /// The mean capacity within γ random tasks: the tasks done if one may choose among them.
+    pub expected_capacity: Vec<f64>,
+    /// Its standard error.
+    pub expected_capacity_sem: Vec<f64>,
+    /// It is the mean over all subsets, and not an estimate.
+    pub expected_capacity_exact: bool,
+    /// The expected capacity at the sizes of [`Options::within`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<Within>,
+    /// The comparison with random networks of the same degrees.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub null: Option<Null>,
+    /// Every change to one task, best first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub what_if: Option<Vec<Change<'a>>>,
+    /// The counts of the paper's Figure 6, if they are wanted and within reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pair_counts: Option<PairCounts>,
+}
+
+fn serialize_tasks<S: Serializer>(labelled: &LabelledNetwork, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(
+        labelled
+            .network
+            .tasks()
+            .map(|task| labelled.task_json(task)),
+    )
+}
+
+/// Profiles a network of any size, on the current rayon pool. Weights play no part.
 ///
 /// ```
-/// use stroop_core::kernels::{Network, interference_graph};
-/// use stroop_core::profile::{DEFAULT_STATES, Profile};
+/// use stroop_core::kernels::{Monitor, Network};
+/// use stroop_core::profile::{Options, profile};
 ///
-/// let graph = interference_graph(&Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]).unwrap())?;
-/// let profile = Profile::of(&graph, DEFAULT_STATES)?;
-/// assert_eq!(profile.capacity(), 2);
+/// let network = Network::from_rows(3, [[0, 1], [1, 2], [2, 0]])?.into();
+/// let profile = profile(&network, &Options::default(), &Monitor::default())?;
+/// assert_eq!(profile.capacity, Some(2));
 /// // Three of the fifteen pairs of tasks are independent.
-/// assert_eq!(profile.p_gamma()[2], 0.2);
+/// assert_eq!(profile.p_gamma[2], 0.2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Profile {
-    task_count: usize,
-    counts: Counts,
+pub fn profile<'a>(
+    labelled: &'a LabelledNetwork,
+    options: &Options,
+    monitor: &Monitor,
+) -> Result<Profile<'a>, ProfileError> {
+    let network = &labelled.network;
+    if let Some(count) = options.null.filter(|count| !(1..=MAX_NULL).contains(count)) {
+        return Err(ProfileError::Null(count));
+    }
+    let most = network.task_count().min(Graph::MAX_VERTICES);
+    if let Some(&size) = options
+        .within
+        .iter()
+        .find(|size| !(1..=most).contains(size))
+    {
+        return Err(ProfileError::Within { size, most });
+    }
+    let counts = count(network, options.states);
+    let pair_counts = match &counts {
+        Ok(counts) if options.pairs => Some(PairCounts::from_counts(counts)?),
+        Err(cause) if options.pairs => return Err((*cause).into()),
+        Ok(counts) if !options.no_pairs => PairCounts::from_counts(counts).ok(),
+        _ => None,
+    };
+    let chances = match counts {
+        Ok(counts) => Some(Chances::counted(&counts, network.task_count())),
+        Err(_) => Chances::estimated(network, options, monitor),
+    };
+    let profile = chances.and_then(|chances| complete(labelled, chances, options, monitor));
+    let profile = profile.ok_or(ProfileError::Cancelled)?;
+    Ok(Profile {
+        pair_counts,
+        ..profile
+    })
 }
 
-impl Profile {
-    /// Counts the sets, or gives up after work in proportion to `max_states`.
-    pub fn of(graph: &Graph, max_states: usize) -> Result<Profile, TooLarge> {
-        let counts = Counts::of(graph, max_states)?;
-        tracing::debug!("counted in {} states", counts.states());
-        Ok(Profile {
-            task_count: graph.vertex_count(),
-            counts,
-        })
+fn count(network: &Network, states: usize) -> Result<Counts, TooLarge> {
+    if network.task_count() > MAX_VERTICES {
+        return Err(TooLarge::Vertices(network.task_count()));
     }
+    Counts::of(
+        &interference_graph(network).expect("its size was checked"),
+        states,
+    )
+}
 
-    /// The size of the largest set.
-    pub fn capacity(&self) -> usize {
-        self.sets_by_size().len() - 1
-    }
+/// The rest of the profile, or `None` if cancelled.
+fn complete<'a>(
+    labelled: &'a LabelledNetwork,
+    chances: Chances,
+    options: &Options,
+    monitor: &Monitor,
+) -> Option<Profile<'a>> {
+    let (network, [lower, upper]) = (&labelled.network, chances.capacity);
+    let capacity = (lower == upper).then_some(lower);
+    let expected = expected::curve(network, lower, options.seed, monitor)?;
+    let within = options.within.iter();
+    let within = within.map(|&size| expected::within(network, size, options, monitor));
+    let p_gamma = chances.each(effective::probability);
+    let relative_sem = chances.each(|chance| chance.relative_sem.unwrap_or(0.0));
+    Some(Profile {
+        capacity,
+        lower,
+        upper,
+        exact: chances.exact_up_to() == upper,
+        exact_up_to: chances.exact_up_to(),
+        peak: chances.peak(),
+        labelled,
+        p_gamma_sem: p_gamma
+            .iter()
+            .zip(&relative_sem)
+            .map(|(p, share)| p * share)
+            .collect(),
+        log10_p_gamma: chances.each(chances::log10),
+        p_gamma_relative_sem: relative_sem,
+        effective_capacity: p_gamma
+            .iter()
+            .enumerate()
+            .map(|(size, p)| size as f64 * p)
+            .collect(),
+        p_gamma,
+        sets_by_size: chances.sets,
+        expected_capacity: expected.means,
+        expected_capacity_sem: expected.sems,
+        expected_capacity_exact: expected.exact,
+        within: within.collect::<Option<_>>()?,
+        null: match options.null {
+            Some(count) => Some(null::compare(
+                network,
+                [lower, upper],
+                count,
+                options,
+                monitor,
+            )?),
+            None => None,
+        },
+        what_if: match options.what_if {
+            true => Some(what_if::rank(
+                labelled,
+                capacity,
+                &options.settings,
+                monitor,
+            )?),
+            false => None,
+        },
+        pair_counts: None,
+    })
+}
 
-    /// The number of sets of each size, from the empty set to the capacity.
-    pub fn sets_by_size(&self) -> &[BigUint] {
-        self.counts.by_size()
-    }
+/// Proved bounds on a capacity, or `None` if cancelled.
+fn bounds(network: &Network, settings: &Settings, monitor: &Monitor) -> Option<[usize; 2]> {
+    let solution = solve(network, settings, monitor);
+    (!solution.cancelled).then(|| [solution.lower(), solution.upper])
+}
 
-    /// For each size γ from 0, the chance that γ tasks drawn at random are independent (Petri et al.).
-    pub fn p_gamma(&self) -> Vec<f64> {
-        let mut subsets = BigUint::from(1u8);
-        let chance = |(size, sets)| {
-            let chance = ratio(sets, &subsets);
-            subsets = &subsets * (self.task_count - size) / (size + 1);
-            chance
+/// Reports the progress of a stage whose items finish on any thread.
+struct Stage<'a> {
+    name: &'a str,
+    total: u64,
+    done: AtomicU64,
+    monitor: &'a Monitor,
+}
+
+impl<'a> Stage<'a> {
+    fn new(name: &'a str, total: usize, monitor: &'a Monitor) -> Stage<'a> {
+        let stage = Stage {
+            name,
+            total: total as u64,
+            done: AtomicU64::new(0),
+            monitor,
         };
-        self.sets_by_size().iter().enumerate().map(chance).collect()
+        stage.advance(0);
+        stage
     }
 
-    /// For each size γ from 0, γ·p_γ: the tasks done on average, if interfering sets earn nothing.
-    pub fn effective_capacity(&self) -> Vec<f64> {
-        let chances = self.p_gamma().into_iter().enumerate();
-        chances.map(|(size, chance)| size as f64 * chance).collect()
+    /// Counts `items` as finished. Gives `None` if the work is cancelled.
+    fn advance(&self, items: usize) -> Option<()> {
+        let done = self.done.fetch_add(items as u64, Ordering::Relaxed) + items as u64;
+        self.monitor.report(Progress {
+            stage: self.name,
+            fraction: done as f64 / self.total.max(1) as f64,
+            count: Some((done, self.total)),
+        });
+        (!self.monitor.is_cancelled()).then_some(())
     }
-
-    /// The counts of the paper's Figure 6.
-    pub fn pair_counts(&self) -> Result<PairCounts, TooLarge> {
-        self.counts.pairs().map(PairCounts)
-    }
-}
-
-/// How many independent sets of two or more tasks hold each pair of tasks.
-pub struct PairCounts(Pairs);
-
-impl PairCounts {
-    /// The number of tasks.
-    pub fn task_count(&self) -> usize {
-        self.0.vertex_count()
-    }
-
-    /// The sets that hold both tasks; on the diagonal, those that hold the task and another.
-    pub fn get(&self, a: usize, b: usize) -> BigUint {
-        self.0.get(a, b) - u8::from(a == b)
-    }
-
-    /// Every count, rounded.
-    pub fn to_array(&self) -> Array2<f64> {
-        let one = BigUint::from(1u8);
-        Array2::from_shape_fn([self.task_count(); 2], |(a, b)| {
-            ratio(&self.get(a, b), &one)
-        })
-    }
-}
-
-/// The quotient of numbers that may each be past the range of `f64`.
-fn ratio(numerator: &BigUint, denominator: &BigUint) -> f64 {
-    let [(top, top_shift), (bottom, bottom_shift)] = [numerator, denominator].map(|number| {
-        let shift = number.bits().saturating_sub(64);
-        (
-            (number >> shift).iter_u64_digits().next().unwrap_or(0) as f64,
-            shift as i32,
-        )
-    });
-    libm::ldexp(top / bottom, top_shift - bottom_shift)
 }

@@ -5,42 +5,78 @@
 //! has mean p_γ, however small that is. A group of sets grows in step, and when their weights have
 //! drifted apart, copies of heavy sets replace light ones, which keeps the mean (sequential Monte
 //! Carlo). Groups are independent, so their spread gives the standard error.
+//!
+//! Growth alone jams well short of the capacity. To get further, a set can follow each step with
+//! swaps: it drops a random task and takes a random one that fits, which keeps all sets of its size
+//! equally likely.
 
 use super::open::Open;
-use super::{Chance, Sets};
-use crate::Monitor;
+use super::{Chance, LEAST_SHARED, Sets};
 use crate::random::Stream;
+use crate::{Monitor, Task};
 use rayon::prelude::*;
 
 /// Weights are scaled up by 2 to this power whenever they have fallen that far.
 const HALVINGS: i32 = 256;
 const SMALL: f64 = f64::from_bits((1023 - HALVINGS as u64) << 52);
 
-/// The operations that are worth handing to another thread.
-const LEAST_SHARED: f64 = 1e5;
+/// The most memory for one group of growing sets.
+const GROUP_BYTES: usize = 2 << 20;
 
 /// How many sets to grow, and how far.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {
-    /// The largest size to estimate.
-    pub size: usize,
-    /// The number of independent groups, at least 2.
-    pub groups: usize,
-    /// The sets in each group, at least 1.
-    pub sets: usize,
-    /// Different seeds give independent estimates.
-    pub seed: u64,
+    size: usize,
+    groups: usize,
+    /// The sets in each group.
+    sets: usize,
+    /// The swaps after each step.
+    swaps: usize,
+    seed: u64,
+}
+
+impl Sampling {
+    /// The fewest independent groups whose spread gives a standard error.
+    pub const LEAST_GROUPS: usize = 32;
 }
 
 impl Sets<'_> {
+    /// Arranges for about `count` sets, and at least one to a group, to grow to `size` with `swaps`
+    /// after each step. Different arguments give independent estimates.
+    pub fn sampling(&self, count: usize, size: usize, swaps: usize, seed: u64) -> Sampling {
+        let room = GROUP_BYTES / (8 * self.words_per_set(size, swaps));
+        let sets = (count / Sampling::LEAST_GROUPS).min(room).max(1);
+        let groups = (count / sets).max(Sampling::LEAST_GROUPS);
+        Sampling {
+            size,
+            groups,
+            sets,
+            swaps,
+            seed,
+        }
+    }
+
+    /// A set that swaps also keeps the bits of its tasks' ends, and then the tasks, a word each.
+    fn words_per_set(&self, size: usize, swaps: usize) -> usize {
+        match swaps {
+            0 => self.all_open.len(),
+            _ => 2 * self.all_open.len() + size,
+        }
+    }
+
     /// Unbiased estimates of p_1, p_2 and so on, on the current rayon pool. They end before
-    /// `sampling.size` if no set grew that far. Gives `None` if cancelled.
+    /// the size asked for if no set grew that far. Gives `None` if cancelled.
     pub fn estimate(&self, sampling: Sampling, monitor: &Monitor) -> Option<Vec<Chance>> {
-        let Sampling { size, sets, .. } = sampling;
+        let Sampling {
+            size,
+            sets,
+            swaps,
+            seed,
+            ..
+        } = sampling;
         let group = |group: usize| {
-            let (digest, seed) = (self.digest, sampling.seed);
-            let stream =
-                &mut Stream::keyed(&[digest, seed, size as u64, sets as u64, group as u64]);
+            let [size, sets, swaps, group] = [size, sets, swaps, group].map(|part| part as u64);
+            let stream = &mut Stream::keyed(&[self.digest, seed, size, sets, swaps, group]);
             self.simd.vectorise(
                 #[inline(always)]
                 || match self.words {
@@ -49,7 +85,8 @@ impl Sets<'_> {
                 },
             )
         };
-        let least_groups = (LEAST_SHARED / (sets as f64 * self.cost_to_grow(size))) as usize + 1;
+        let least_groups =
+            (LEAST_SHARED / (sets as f64 * self.cost_to_grow(size, swaps))) as usize + 1;
         let groups = (0..sampling.groups).into_par_iter();
         let groups: Option<Vec<_>> = groups.with_min_len(least_groups).map(group).collect();
         let groups = groups?;
@@ -64,12 +101,16 @@ type Weight = (f64, i32);
 #[inline(always)]
 fn grow<const NARROW: bool>(
     open: Open<NARROW>,
-    Sampling { size, sets, .. }: Sampling,
+    Sampling {
+        size, sets, swaps, ..
+    }: Sampling,
     stream: &mut Stream,
     monitor: &Monitor,
 ) -> Option<Vec<Weight>> {
-    let (stride, tasks) = (open.stride(), open.0.tasks.len());
-    let mut group = open.0.all_open.repeat(sets);
+    let (stride, tasks) = (open.0.words_per_set(size, swaps), open.0.tasks.len());
+    let mut empty = open.0.all_open.clone();
+    empty.resize(stride, 0);
+    let mut group = empty.repeat(sets);
     // Relative weights, with a mean of 1.
     let mut weights = vec![1.0; sets];
     let mut estimates = Vec::with_capacity(size.min(tasks));
@@ -81,7 +122,10 @@ fn grow<const NARROW: bool>(
                 return None;
             }
             if grown > 0 && open.choices(set) > 0 {
-                open.add(set, open.choose(set, stream));
+                match swaps {
+                    0 => open.add(set, open.choose(set, stream)),
+                    _ => add_and_swap(open, set, grown, swaps, stream),
+                }
             }
             *weight *= open.choices(set) as f64;
             sum += *weight;
@@ -103,6 +147,36 @@ fn grow<const NARROW: bool>(
         }
     }
     Some(estimates)
+}
+
+/// Brings a set to `size` tasks, and then replaces one at random, `swaps` times.
+#[inline(always)]
+fn add_and_swap<const NARROW: bool>(
+    open: Open<NARROW>,
+    set: &mut [u64],
+    size: usize,
+    swaps: usize,
+    stream: &mut Stream,
+) {
+    let (set, rest) = set.split_at_mut(open.stride());
+    let (ends, members) = rest.split_at_mut(open.stride());
+    let flip = |ends: &mut [u64], task: Task| {
+        open.flip(ends, 0, task.input);
+        open.flip(ends, 1, task.output);
+    };
+    let mut place = size - 1;
+    for swap in 0..=swaps {
+        if swap > 0 {
+            place = stream.below(size);
+            let [input, output] = bytemuck::cast(members[place]);
+            flip(ends, Task { input, output });
+            open.remove(set, Task { input, output }, ends);
+        }
+        let task = open.choose(set, stream);
+        open.add(set, task);
+        flip(ends, task);
+        members[place] = bytemuck::cast([task.input, task.output]);
+    }
 }
 
 /// Leaves each set as many copies, on average, as its weight (systematic resampling).

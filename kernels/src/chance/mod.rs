@@ -4,14 +4,20 @@
 //! none of its inputs feed. The tasks that can join it are those between open components. Small
 //! sets are counted by listing them, and larger ones are estimated by growing random sets.
 
+mod draw;
 mod enumerate;
 mod grow;
 mod open;
+mod within;
 
 pub use grow::Sampling;
+pub use within::{capacity_of_prefixes, capacity_of_subsets};
 
 use crate::simd::Level;
 use crate::{Network, Task};
+
+/// The operations that are worth handing to another thread.
+const LEAST_SHARED: f64 = 1e5;
 
 /// A probability that may lie far below the range of `f64`: `scaled` / 2^`halvings`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,15 +111,11 @@ impl<'a> Sets<'a> {
         smaller_sets as f64 * (self.step_cost + self.all_open.len() as f64 / 4.0)
     }
 
-    /// About how many operations it takes to grow one set to `size`.
-    pub fn cost_to_grow(&self, size: usize) -> f64 {
-        // However large the set grows, it closes each component once.
-        let most = 4.0 * self.tasks.len() as f64 + 16.0 * size as f64;
-        most.min(size as f64 * self.step_cost) + self.all_open.len() as f64 / 4.0
-    }
-
-    /// The memory of one growing set.
-    pub fn bytes_per_set(&self) -> usize {
-        8 * self.all_open.len()
+    /// About how many operations it takes to grow one set to `size`, with `swaps` after each step.
+    pub fn cost_to_grow(&self, size: usize, swaps: usize) -> f64 {
+        let steps = size as f64 * self.step_cost;
+        // However large the set grows, growth alone closes each component once.
+        let growth = steps.min(4.0 * self.tasks.len() as f64 + 16.0 * size as f64);
+        growth + 3.0 * swaps as f64 * steps + self.all_open.len() as f64 / 4.0
     }
 }

@@ -11,7 +11,7 @@ use crate::random::Stream;
 pub(super) struct Open<'a, const NARROW: bool>(pub &'a Sets<'a>);
 
 #[inline(always)]
-fn holds(bits: &[u64], member: u32) -> bool {
+pub(super) fn holds(bits: &[u64], member: u32) -> bool {
     bits[member as usize / 64] >> (member % 64) & 1 == 1
 }
 
@@ -70,30 +70,42 @@ impl<const NARROW: bool> Open<'_, NARROW> {
         count
     }
 
+    #[inline(always)]
+    pub fn flip(self, bits: &mut [u64], side: usize, component: u32) {
+        bits[side * self.words(0) + component as usize / 64] ^= 1 << (component % 64);
+    }
+
     /// Closes a component that is open.
     #[inline(always)]
     pub fn close(self, open: &mut [u64], side: usize, component: u32) {
-        open[side * self.words(0) + component as usize / 64] &= !(1 << (component % 64));
+        self.flip(open, side, component);
         open[self.stride() - 1] -= self.open_neighbours(open, side, component);
     }
 
+    /// Visits a component's neighbours that are open, or with `are_open` false, those that are not.
     #[inline(always)]
-    fn close_neighbours(self, open: &mut [u64], side: usize, component: u32) {
-        let other = 1 - side;
+    fn each_neighbour(
+        self,
+        open: &mut [u64],
+        (side, component): (usize, u32),
+        are_open: bool,
+        mut visit: impl FnMut(&mut [u64], u32),
+    ) {
         if let Some(rows) = &self.0.bit_rows {
-            let width = self.words(other);
+            let width = self.words(1 - side);
             for word in 0..width {
-                let row = rows[side][component as usize * width + word];
-                let mut closing = row & self.side(open, other)[word];
-                while closing != 0 {
-                    self.close(open, other, 64 * word as u32 + closing.trailing_zeros());
-                    closing &= closing - 1;
+                let others = self.side(open, 1 - side)[word];
+                let mut found = rows[side][component as usize * width + word];
+                found &= if are_open { others } else { !others };
+                while found != 0 {
+                    visit(open, 64 * word as u32 + found.trailing_zeros());
+                    found &= found - 1;
                 }
             }
         } else if !NARROW {
             for &neighbour in self.0.network.sides()[side].neighbours(component as usize) {
-                if self.is_open(open, other, neighbour) {
-                    self.close(open, other, neighbour);
+                if self.is_open(open, 1 - side, neighbour) == are_open {
+                    visit(open, neighbour);
                 }
             }
         }
@@ -102,8 +114,37 @@ impl<const NARROW: bool> Open<'_, NARROW> {
     /// Adds a task whose ends are open.
     #[inline(always)]
     pub fn add(self, open: &mut [u64], task: Task) {
-        self.close_neighbours(open, 0, task.input);
-        self.close_neighbours(open, 1, task.output);
+        for end in [(0, task.input), (1, task.output)] {
+            self.each_neighbour(
+                open,
+                end,
+                true,
+                #[inline(always)]
+                |open, neighbour| {
+                    self.close(open, 1 - end.0, neighbour);
+                },
+            );
+        }
+    }
+
+    /// Takes a task out again. `chosen` has the bits of the remaining tasks' ends.
+    #[inline(always)]
+    pub fn remove(self, open: &mut [u64], task: Task, chosen: &[u64]) {
+        for end in [(0, task.input), (1, task.output)] {
+            let other = 1 - end.0;
+            self.each_neighbour(
+                open,
+                end,
+                false,
+                #[inline(always)]
+                |open, neighbour| {
+                    if self.open_neighbours(chosen, other, neighbour) == 0 {
+                        self.flip(open, other, neighbour);
+                        open[self.stride() - 1] += self.open_neighbours(open, other, neighbour);
+                    }
+                },
+            );
+        }
     }
 
     /// A uniformly random one of the tasks that can join the set, of which there is at least one.

@@ -1,113 +1,191 @@
-//! Prints a profile.
+//! Prints a profile's capacity, its table by size and its pair counts.
 
 use crate::formats::{LabelledNetwork, spreadsheet_text};
 use crate::profile::{PairCounts, Profile};
 use comfy_table::{CellAlignment, Table, presets};
-use serde_json::json;
-use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
 
 /// The most tasks whose pair counts fit across a terminal.
 pub const MAX_TABULATED_TASKS: usize = 20;
 
-pub fn print_text(
+/// Beyond this size, a table of estimates shows only round sizes.
+const EVERY_SIZE_UP_TO: usize = 40;
+
+pub fn print_summary(
     out: &mut impl Write,
-    file: &Path,
+    title: &str,
     labelled: &LabelledNetwork,
     profile: &Profile,
-    pairs: Option<&PairCounts>,
 ) -> io::Result<()> {
     let network = &labelled.network;
-    let (inputs, outputs, tasks) = (
-        network.inputs().len(),
-        network.outputs().len(),
-        network.task_count(),
-    );
+    let [inputs, outputs] = network.sides().each_ref().map(|side| side.len());
+    let tasks = network.task_count();
     writeln!(
         out,
-        "{}: {inputs} inputs, {outputs} outputs, {tasks} tasks",
-        file.display()
+        "{title}: {inputs} inputs, {outputs} outputs, {tasks} tasks"
     )?;
-    writeln!(out, "capacity {}", profile.capacity())?;
+    match profile.capacity {
+        Some(capacity) => writeln!(out, "capacity {capacity}")?,
+        None => writeln!(
+            out,
+            "capacity {} to {} (proved bounds)",
+            profile.lower, profile.upper
+        )?,
+    }
     if tasks == 0 {
         return Ok(());
     }
-    let (chances, effective) = (profile.p_gamma(), profile.effective_capacity());
-    let best = (1..=profile.capacity())
-        .rev()
-        .max_by(|&a, &b| effective[a].total_cmp(&effective[b]))
-        .unwrap_or(0);
-    writeln!(
-        out,
-        "effective capacity {}, at size {best}\n",
-        rounded(effective[best])
-    )?;
-    let by_size = profile
-        .sets_by_size()
-        .iter()
-        .enumerate()
-        .skip(1)
-        .map(|(size, sets)| {
-            vec![
-                size.to_string(),
-                sets.to_string(),
-                rounded(chances[size]),
-                rounded(effective[size]),
-            ]
+    let peak = profile.peak;
+    let (value, is_estimate) = (rounded(peak.value), peak.size > profile.exact_up_to);
+    let value = if is_estimate {
+        format!("≈ {value} ± {:.4} (estimate)", peak.sem)
+    } else {
+        value
+    };
+    writeln!(out, "effective capacity {value}, at size {}\n", peak.size)?;
+    print_sizes(out, profile)?;
+    for within in &profile.within {
+        let mean = range([within.lower_mean, within.upper_mean], 2);
+        write!(
+            out,
+            "\nExpected capacity within {} random tasks ≈ {mean} ± {:.2}",
+            within.size, within.sem
+        )?;
+        writeln!(
+            out,
+            " ({} of {} samples solved exactly)",
+            within.exact_count, within.samples
+        )?;
+    }
+    Ok(())
+}
+
+fn print_sizes(out: &mut impl Write, profile: &Profile) -> io::Result<()> {
+    let known = profile.p_gamma.len() - 1;
+    let last = known.max(profile.expected_capacity.len() - 1);
+    let is_shown = |&size: &usize| {
+        size <= EVERY_SIZE_UP_TO
+            || size < profile.sets_by_size.len()
+            || [profile.peak.size, known].contains(&size)
+            || size.is_multiple_of(10usize.pow(size.ilog10()) / 2)
+    };
+    let row = |size: usize| {
+        let mark = if size > profile.exact_up_to {
+            "≈ "
+        } else {
+            ""
+        };
+        // A size past the capacity has no sets. Any other that is missing is not known.
+        let missing = || String::from(if size > profile.upper { "0" } else { "" });
+        let chance = |factor: f64| match profile.log10_p_gamma.get(size) {
+            Some(log) => format!("{mark}{}", from_logarithm(log + factor.log10())),
+            None => missing(),
+        };
+        let mut row = vec![
+            size.to_string(),
+            profile
+                .sets_by_size
+                .get(size)
+                .map_or_else(missing, |sets| sets.0.to_string()),
+            chance(1.0),
+            chance(size as f64),
+        ];
+        if !profile.exact {
+            let error = profile
+                .p_gamma_relative_sem
+                .get(size)
+                .filter(|_| size > profile.exact_up_to);
+            row.push(error.map_or_else(String::new, |share| format!("{:.3}%", 100.0 * share)));
+        }
+        row.push(match profile.expected_capacity.get(size) {
+            Some(mean) if profile.expected_capacity_exact || size == 1 => format!("{mean:.4}"),
+            Some(mean) => format!("≈ {mean:.3} ± {:.3}", profile.expected_capacity_sem[size]),
+            None => String::new(),
         });
-    let header = [
+        row
+    };
+    let mut header = vec![
         "size γ",
         "independent sets",
         "p_γ",
         "effective capacity γ·p_γ",
     ];
+    header.extend((!profile.exact).then_some("error"));
+    header.push("expected capacity");
     writeln!(
         out,
         "{}",
-        table(header.map(String::from).into(), by_size, 0)
+        table(header, (1..=last).filter(is_shown).map(row), 0)
     )?;
+    if !profile.exact || !profile.expected_capacity_exact {
+        writeln!(out, "\n≈ marks an estimate. Errors are standard errors.")?;
+    }
+    if known < profile.lower {
+        writeln!(
+            out,
+            "Sets of more than {known} tasks exist, but p_γ could not be estimated reliably for them."
+        )?;
+    }
+    Ok(())
+}
 
-    if tasks > MAX_TABULATED_TASKS {
+pub fn print_pairs(
+    out: &mut impl Write,
+    labelled: &LabelledNetwork,
+    profile: &Profile,
+) -> io::Result<()> {
+    let tasks = labelled.network.task_count();
+    if tasks > MAX_TABULATED_TASKS && profile.exact {
         return writeln!(
             out,
             "\nFor the sets that hold each pair of tasks, add --pairs or --heat-map FIGURE."
         );
     }
-    let Some(pairs) = pairs else { return Ok(()) };
+    let Some(pairs) = profile.pair_counts.as_ref().filter(|_| tasks > 0) else {
+        return Ok(());
+    };
     writeln!(
         out,
         "\nIndependent sets of two or more tasks that hold each pair (diagonal: that hold the task)\n"
     )?;
     let row = |(a, task)| {
         let name = format!("{:>2}  {}", a + 1, labelled.task_name(task));
-        [name]
-            .into_iter()
-            .chain((0..tasks).map(|b| pairs.get(a, b).to_string()))
-            .collect()
+        let counts = (0..tasks).map(|b| pairs.get(a, b).to_string());
+        [name].into_iter().chain(counts).collect()
     };
     let header = [String::new()]
         .into_iter()
-        .chain((1..=tasks).map(|task| task.to_string()))
-        .collect();
-    writeln!(
-        out,
-        "{}",
-        table(header, network.tasks().enumerate().map(row), 1)
-    )
+        .chain((1..=tasks).map(|task| task.to_string()));
+    let rows = labelled.network.tasks().enumerate().map(row);
+    writeln!(out, "{}", table(Vec::from_iter(header), rows, 1))
 }
 
 fn rounded(value: f64) -> String {
-    if value < 1e-3 {
-        format!("{value:.3e}")
+    format!("{value:.4}")
+}
+
+/// The number with this decimal logarithm, which may be far too small for `f64`.
+fn from_logarithm(log: f64) -> String {
+    if log >= -3.0 {
+        return rounded(10f64.powf(log));
+    }
+    // Digits that round up to 10 belong to the next power.
+    let power = (log - 0.99995f64.log10()).floor();
+    format!("{:.3}e{power}", 10f64.powf(log - power))
+}
+
+/// One number if the bounds meet, and otherwise both.
+pub fn range([lower, upper]: [f64; 2], decimals: usize) -> String {
+    if lower == upper {
+        format!("{lower:.decimals$}")
     } else {
-        format!("{value:.4}")
+        format!("{lower:.decimals$} to {upper:.decimals$}")
     }
 }
 
 /// Names at the left, and numbers after them.
-fn table(
-    header: Vec<String>,
+pub fn table(
+    header: Vec<impl ToString>,
     rows: impl Iterator<Item = Vec<String>>,
     name_columns: usize,
 ) -> String {
@@ -131,56 +209,9 @@ pub fn print_csv(
     let names: Vec<String> = labelled.network.tasks().map(name).collect();
     writeln!(out, "task,{}", names.join(","))?;
     for (a, name) in names.iter().enumerate() {
-        write!(out, "{name},")?;
-        print_numbers(out, (0..names.len()).map(|b| pairs.get(a, b)))?;
+        write!(out, "{name}")?;
+        (0..names.len()).try_for_each(|b| write!(out, ",{}", pairs.get(a, b)))?;
         writeln!(out)?;
     }
     Ok(())
-}
-
-/// Counts are written digit for digit, whatever their size, and the pairs as they are worked out.
-pub fn print_json(
-    out: &mut impl Write,
-    labelled: &LabelledNetwork,
-    profile: &Profile,
-    pairs: Option<&PairCounts>,
-) -> io::Result<()> {
-    let tasks: Vec<_> = labelled
-        .network
-        .tasks()
-        .map(|task| labelled.task_json(task))
-        .collect();
-    write!(
-        out,
-        r#"{{"capacity":{},"tasks":{},"sets_by_size":["#,
-        profile.capacity(),
-        json!(tasks)
-    )?;
-    print_numbers(out, profile.sets_by_size())?;
-    write!(
-        out,
-        r#"],"p_gamma":{},"effective_capacity":{}"#,
-        json!(profile.p_gamma()),
-        json!(profile.effective_capacity())
-    )?;
-    if let Some(pairs) = pairs {
-        write!(out, r#","pair_counts":["#)?;
-        for a in 0..tasks.len() {
-            write!(out, "{}[", if a == 0 { "" } else { "," })?;
-            print_numbers(out, (0..tasks.len()).map(|b| pairs.get(a, b)))?;
-            write!(out, "]")?;
-        }
-        write!(out, "]")?;
-    }
-    writeln!(out, "}}")
-}
-
-fn print_numbers(
-    out: &mut impl Write,
-    numbers: impl IntoIterator<Item = impl Display>,
-) -> io::Result<()> {
-    let mut numbers = numbers.into_iter().enumerate();
-    numbers.try_for_each(|(place, number)| {
-        write!(out, "{}{number}", if place == 0 { "" } else { "," })
-    })
 }

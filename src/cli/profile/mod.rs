@@ -1,16 +1,20 @@
 //! `stroop profile`
 
+mod comparisons;
 mod counts;
 mod sets;
 
 use super::Failure;
 use super::input::InputArgs;
+use super::progress::shown;
+use super::solver::SolverFlags;
 use crate::formats::{LabelledNetwork, read_network};
-use crate::kernels::{self, Graph, Monitor, Settings, Task};
+use crate::kernels::{self, Monitor, Settings, Task};
 use crate::plot;
 use crate::plot::profile::{self as figures, MAX_DRAWN_TASKS, MAX_MAPPED_TASKS};
-use crate::profile::{self, DEFAULT_STATES, MAX_TASKS, Profile, TooLarge};
+use crate::profile::{self, DEFAULT_STATES, Options, PairCounts};
 use crate::sweep::parse_count;
+use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -18,14 +22,19 @@ use std::path::PathBuf;
 const EXAMPLES: &str = "\
 Examples:
   stroop profile tasks.csv
+  stroop profile tasks.csv --null 1000 --what-if
   stroop profile tasks.csv --heat-map profile.png --draw graphs.png
   stroop profile tasks.csv --check color:speech word:keypress
   stroop profile tasks.csv --maximal | head
   stroop profile tasks.csv --pairs > pairs.csv";
 
+/// The flags that print something other than the profile.
+const OTHER_OUTPUTS: [&str; 3] = ["check", "maximal", "pairs"];
+
 /// Find which of a network's tasks can be done together
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("mode").args(["check", "maximal", "pairs", "no_pairs"]))]
+#[command(mut_arg("budget", |budget| budget.help("The most search nodes to spend on one network; beyond it you get bounds [default: 1e8]")))]
 pub struct Args {
     /// A matrix (text, .npy, .mat or FILE.mat:VARIABLE) or an edge list; `-` is standard input
     file: PathBuf,
@@ -44,19 +53,33 @@ pub struct Args {
     /// Leave out the pair counts, which take longest
     #[arg(long, conflicts_with = "heat_map")]
     no_pairs: bool,
+    /// Compare with this many random networks in which every input and output keeps its degree
+    #[arg(long, value_name = "K", value_parser = parse_count::<usize>, conflicts_with_all = OTHER_OUTPUTS)]
+    null: Option<usize>,
+    /// Rank the changes that raise capacity: removing a task, or giving it its own copy of its input
+    #[arg(long, conflicts_with_all = OTHER_OUTPUTS)]
+    what_if: bool,
+    /// Also estimate the expected capacity within these numbers of random tasks
+    #[arg(long, value_name = "SIZE,..", value_delimiter = ',', value_parser = parse_count::<usize>, conflicts_with_all = OTHER_OUTPUTS)]
+    within: Vec<usize>,
+    /// The seed of the estimates and the random networks
+    #[arg(long, default_value_t = Options::default().seed)]
+    seed: u64,
     /// Draw the pair counts as PNG, SVG, PDF or HTML
     #[arg(long, value_name = "FIGURE")]
     heat_map: Option<PathBuf>,
     /// Draw the network and its interference graph, with a largest set or the --check set marked
     #[arg(long, value_name = "FIGURE")]
     draw: Option<PathBuf>,
-    /// The most states to count with; time and memory grow in proportion
+    /// The most states to count exactly with; beyond it you get estimates
     #[arg(long, value_name = "COUNT", default_value_t = DEFAULT_STATES, value_parser = parse_count::<usize>)]
     states: usize,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     style: plot::Style,
+    #[command(flatten)]
+    solver: SolverFlags,
 }
 
 impl Args {
@@ -64,40 +87,87 @@ impl Args {
         Failure::usage(format!("{}: {message}", self.file.display()))
     }
 
-    fn too_large(&self, error: TooLarge) -> Failure {
-        let advice = match error {
-            TooLarge::Vertices(_) => "`stroop solve` still gives its capacity",
-            TooLarge::States(_) => "raise --states, or get its capacity from `stroop solve`",
-            TooLarge::Pairs(_) => "raise --states, or add --no-pairs",
-        };
-        self.refuse(format!("the network is {error}; {advice}"))
-    }
-
-    fn graph(&self, labelled: &LabelledNetwork) -> Result<Graph, Failure> {
-        kernels::interference_graph(&labelled.network).map_err(|error| self.refuse(error))
+    fn options(&self, tasks: usize) -> Result<Options, Failure> {
+        let pairs = self.pairs || self.heat_map.is_some();
+        let budget = self
+            .solver
+            .budget
+            .unwrap_or(Options::default().settings.budget);
+        Ok(Options {
+            states: self.states,
+            pairs,
+            no_pairs: self.no_pairs
+                || !(pairs || self.json || tasks <= counts::MAX_TABULATED_TASKS),
+            within: self.within.clone(),
+            null: self.null,
+            what_if: self.what_if,
+            seed: self.seed,
+            settings: Settings {
+                budget,
+                ..self.solver.settings()?
+            },
+        })
     }
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let labelled = read_network(&args.file, &args.input.hints())?;
     check_figures(&args, labelled.network.task_count())?;
-    let mut chosen = Vec::new();
-    for name in &args.check {
-        let task = profile::find_task(&labelled, name).map_err(|error| args.refuse(error))?;
-        if !chosen.contains(&task) {
-            chosen.push(task);
+    let title = args.file.display().to_string();
+    args.solver.pool()?.install(|| {
+        let mut out = BufWriter::new(io::stdout().lock());
+        describe(&mut out, &args, &title, &labelled)?;
+        Ok(out.flush()?)
+    })
+}
+
+fn describe(
+    out: &mut impl Write,
+    args: &Args,
+    title: &str,
+    labelled: &LabelledNetwork,
+) -> Result<(), Failure> {
+    let verdict = profile::check(labelled, &args.check).map_err(|error| args.refuse(error))?;
+    draw(args, labelled, &verdict.tasks)?;
+    if !verdict.tasks.is_empty() {
+        return Ok(match args.json {
+            true => print_json(out, &verdict),
+            false => sets::print_verdict(out, labelled, &verdict),
+        }?);
+    }
+    if args.maximal {
+        let graph =
+            kernels::interference_graph(&labelled.network).map_err(|error| args.refuse(error))?;
+        return Ok(sets::print_maximal(out, labelled, &graph, args.json)?);
+    }
+    let options = args.options(labelled.network.task_count())?;
+    let profile = shown(&Monitor::default(), |monitor| {
+        profile::profile(labelled, &options, monitor)
+    });
+    let profile = profile.map_err(|error| args.refuse(error))?;
+    if let Some(pairs) = &profile.pair_counts {
+        draw_heat_map(args, labelled, pairs)?;
+        if args.pairs {
+            return Ok(counts::print_csv(out, labelled, pairs)?);
         }
     }
-    draw(&args, &labelled, &chosen)?;
-    let mut out = BufWriter::new(io::stdout().lock());
-    if !chosen.is_empty() {
-        sets::print_check(&mut out, &labelled, &chosen, args.json)?;
-    } else if args.maximal {
-        sets::print_maximal(&mut out, &labelled, &args.graph(&labelled)?, args.json)?;
-    } else {
-        count(&mut out, &args, &labelled)?;
+    if args.json {
+        return Ok(print_json(out, &profile)?);
     }
-    Ok(out.flush()?)
+    counts::print_summary(out, title, labelled, &profile)?;
+    counts::print_pairs(out, labelled, &profile)?;
+    if let Some(null) = &profile.null {
+        comparisons::print_null(out, null)?;
+    }
+    if let Some(changes) = &profile.what_if {
+        comparisons::print_changes(out, changes)?;
+    }
+    Ok(())
+}
+
+fn print_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
 }
 
 fn check_figures(args: &Args, tasks: usize) -> Result<(), Failure> {
@@ -135,29 +205,15 @@ fn draw(args: &Args, labelled: &LabelledNetwork, checked: &[Task]) -> Result<(),
     Ok(figures::graphs(labelled, &chosen, name).save(path, args.style)?)
 }
 
-fn count(out: &mut impl Write, args: &Args, labelled: &LabelledNetwork) -> Result<(), Failure> {
-    let tasks = labelled.network.task_count();
-    if tasks > MAX_TASKS {
-        return Err(args.too_large(TooLarge::Vertices(tasks)));
-    }
-    let profile =
-        Profile::of(&args.graph(labelled)?, args.states).map_err(|error| args.too_large(error))?;
-    let is_wanted =
-        args.json || args.pairs || args.heat_map.is_some() || tasks <= counts::MAX_TABULATED_TASKS;
-    let pairs = (is_wanted && !args.no_pairs).then(|| profile.pair_counts());
-    let pairs = pairs.transpose().map_err(|error| args.too_large(error))?;
-    if let (Some(path), Some(pairs)) = (&args.heat_map, &pairs) {
-        let names: Vec<_> = labelled
-            .network
-            .tasks()
-            .map(|task| figures::drawn_name(labelled, task))
-            .collect();
-        figures::pairs(pairs, &names).save(path, args.style)?;
-    }
-    match &pairs {
-        Some(pairs) if args.pairs => counts::print_csv(out, labelled, pairs)?,
-        _ if args.json => counts::print_json(out, labelled, &profile, pairs.as_ref())?,
-        _ => counts::print_text(out, &args.file, labelled, &profile, pairs.as_ref())?,
-    }
-    Ok(())
+fn draw_heat_map(
+    args: &Args,
+    labelled: &LabelledNetwork,
+    pairs: &PairCounts,
+) -> Result<(), Failure> {
+    let Some(path) = &args.heat_map else {
+        return Ok(());
+    };
+    let name = |task| figures::drawn_name(labelled, task);
+    let names: Vec<_> = labelled.network.tasks().map(name).collect();
+    Ok(figures::pairs(pairs, &names).save(path, args.style)?)
 }

@@ -2,8 +2,8 @@
 
 use crate::formats::LabelledNetwork;
 use crate::kernels::count::maximal_sets;
-use crate::kernels::{Graph, Interference, Task};
-use crate::profile::{Conflict, conflicts};
+use crate::kernels::{Graph, Interference};
+use crate::profile::Verdict;
 use serde_json::json;
 use std::io::{self, Write};
 
@@ -40,28 +40,12 @@ pub fn print_maximal(
     })
 }
 
-pub fn print_check(
+pub fn print_verdict(
     out: &mut impl Write,
     labelled: &LabelledNetwork,
-    tasks: &[Task],
-    as_json: bool,
+    verdict: &Verdict,
 ) -> io::Result<()> {
-    let conflicts: Vec<Conflict> = conflicts(&labelled.network, tasks).collect();
-    if as_json {
-        let labels = |tasks: &[Task]| {
-            tasks
-                .iter()
-                .map(|&task| labelled.task_json(task))
-                .collect::<Vec<_>>()
-        };
-        let describe = |conflict: &Conflict| {
-            let through = conflict.link().map(|link| labelled.task_json(link));
-            json!({"tasks": labels(&conflict.tasks), "kind": conflict.kind(), "through": through})
-        };
-        let described: Vec<_> = conflicts.iter().map(describe).collect();
-        let verdict = json!({"tasks": labels(tasks), "independent": conflicts.is_empty(), "conflicts": described});
-        return writeln!(out, "{verdict}");
-    }
+    let conflicts = &verdict.conflicts;
     let verdict = if conflicts.is_empty() {
         "can"
     } else {

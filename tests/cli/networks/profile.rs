@@ -107,17 +107,48 @@ fn huge_counts_are_printed_digit_for_digit() {
 }
 
 #[test]
-fn a_network_too_large_is_told_what_to_do() {
+fn a_network_too_large_to_count_gets_marked_estimates() {
     let scratch = Scratch::new();
     generate(&scratch, "tangled", "regular", 60, 4);
     generate(&scratch, "long", "ring", 3000, 2);
-    scratch.refuses(
-        "profile tangled --states 1e4",
-        &["too large to count", "--states"],
+    let profile = json(&scratch, "profile tangled --states 1e4");
+    let counted = profile["exact_up_to"].as_u64().unwrap() as usize;
+    assert_eq!(profile["exact"], false);
+    assert_eq!(profile["p_gamma_sem"][counted], 0.0);
+    assert!(profile["p_gamma_sem"][counted + 1].as_f64() > Some(0.0));
+    assert_eq!(
+        profile["sets_by_size"].as_array().unwrap().len(),
+        counted + 1
     );
-    scratch.refuses("profile long", &["6000 tasks", "stroop solve"]);
-    scratch.refuses("profile tangled --draw a.png", &["240 tasks", "1 to 48"]);
+    let text = scratch.succeeds("profile long");
+    assert!(
+        text.contains("capacity 2000\neffective capacity ≈"),
+        "{text}"
+    );
+    for (arguments, phrase) in [
+        ("tangled --states 1e4 --pairs", "raise --states"),
+        ("long --pairs", "6000 tasks"),
+        (
+            "tangled --draw a.png",
+            "240 tasks, and --draw takes 1 to 48",
+        ),
+        ("tangled --null 0", "--null takes 1 to"),
+        ("tangled --within 241", "--within takes 1 to 240"),
+    ] {
+        scratch.refuses(&format!("profile {arguments}"), &[phrase]);
+    }
     assert!(!scratch.path("a.png").exists());
+}
+
+#[test]
+fn comparisons_name_the_tasks() {
+    let profile = json(&with_example(), "profile stroop.csv --null 50 --what-if");
+    assert_eq!(profile["null"]["capacity"]["exact_count"], 50);
+    let best = json!({
+        "change": "copy-input", "task": ["color", "speech"], "capacity": 3, "pairs_freed": 3,
+        "gain": 1, "gain_lower": 1, "gain_upper": 1,
+    });
+    assert_eq!(profile["what_if"][0], best);
 }
 
 #[test]

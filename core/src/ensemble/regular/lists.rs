@@ -1,8 +1,8 @@
 //! The chain on lists of outputs, for sparse networks and the complements of nearly full ones.
 
 use super::{mix, sparser_degree};
-use crate::ensemble::independent::shuffle_front;
 use crate::ensemble::square;
+use crate::ensemble::trade::{Trader, mark};
 use crate::kernels::Network;
 use crate::kernels::random::Stream;
 
@@ -11,11 +11,8 @@ pub fn run(n: usize, p: usize, rounds: u32, stream: &mut Stream) -> Network {
     if degree == 0 {
         return square(n, (0..n).map(|_| 0..n as u32));
     }
-    let mut trader = Trader {
-        marked: vec![false; n],
-        pool: vec![0; 2 * degree],
-    };
-    let mut outputs = pairing(n, degree, &mut trader.marked, stream);
+    let mut trader = Trader::new(n);
+    let mut outputs = pairing(n, degree, stream);
     let mut rows = mix(&mut outputs, n, rounds, stream, |first, second, stream| {
         trader.trade(first, second, stream)
     });
@@ -30,7 +27,8 @@ pub fn run(n: usize, p: usize, rounds: u32, stream: &mut Stream) -> Network {
 
 /// The configuration model: deals `degree` copies of every output to the inputs, then swaps each
 /// repeat away. Some swap always works when `degree` is small beside `n`.
-fn pairing(n: usize, degree: usize, marked: &mut [bool], stream: &mut Stream) -> Vec<u32> {
+fn pairing(n: usize, degree: usize, stream: &mut Stream) -> Vec<u32> {
+    let marked = &mut vec![false; n];
     let mut outputs = Vec::with_capacity(n * degree);
     for _ in 0..degree {
         outputs.extend(0..n as u32);
@@ -51,43 +49,4 @@ fn pairing(n: usize, degree: usize, marked: &mut [bool], stream: &mut Stream) ->
         mark(marked, &outputs[start..start + degree], false);
     }
     outputs
-}
-
-fn mark(marked: &mut [bool], outputs: &[u32], value: bool) {
-    for &output in outputs {
-        marked[output as usize] = value;
-    }
-}
-
-/// Working space for trades. Between trades nothing is marked.
-struct Trader {
-    marked: Vec<bool>,
-    pool: Vec<u32>,
-}
-
-impl Trader {
-    fn trade(&mut self, first: &mut [u32], second: &mut [u32], stream: &mut Stream) {
-        // Gather the shared outputs at the front of both rows.
-        let mut shared = 0;
-        mark(&mut self.marked, first, true);
-        for place in 0..second.len() {
-            let output = second[place];
-            if self.marked[output as usize] {
-                let twin = first.iter().position(|&other| other == output);
-                first.swap(shared, twin.expect("a marked output is in the first row"));
-                second.swap(shared, place);
-                shared += 1;
-            }
-        }
-        mark(&mut self.marked, first, false);
-
-        let (first, second) = (&mut first[shared..], &mut second[shared..]);
-        let hand = first.len();
-        let pool = &mut self.pool[..2 * hand];
-        pool[..hand].copy_from_slice(first);
-        pool[hand..].copy_from_slice(second);
-        shuffle_front(pool, hand, stream);
-        first.copy_from_slice(&pool[..hand]);
-        second.copy_from_slice(&pool[hand..]);
-    }
 }
