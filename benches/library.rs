@@ -55,5 +55,8 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
     row("Counts::of", exponential, |network, _, _| {
         Counts::of(&graph(network), 10_000_000).expect("within the limit")
     });
+    row("effective_capacity", any_size, |network, _, _| {
+        stroop::profile::effective_capacity(network, settings.simd, &monitor)
+    });
     Ok(())
 }
