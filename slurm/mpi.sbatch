@@ -12,6 +12,11 @@
 
 # module load hdf5 openmpi
 
+# `srun --mpi=list` shows your site's plugins. Where the site has no default, take pmix, which suits
+# Open MPI. For MPICH, write pmi2.
+if scontrol show config | grep -Eq '^MpiDefault *= *(none|\(null\))'; then
+    export SLURM_MPI_TYPE=${SLURM_MPI_TYPE:-pmix}
+fi
+
 # Without -K, the survivors of a dead rank hang. srun does not always inherit the cores per task.
-# `srun --mpi=list` shows your site's plugins; Open MPI needs pmix.
-srun -K --mpi=pmix --cpus-per-task="$SLURM_CPUS_PER_TASK" stroop sweep "$@"
+srun -K --export=ALL --cpus-per-task="$SLURM_CPUS_PER_TASK" stroop sweep "$@"

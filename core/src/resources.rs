@@ -41,6 +41,14 @@ impl Neighbours {
         Some(limits.min()?.max(1) as usize)
     }
 
+    /// This process's share of the slots that SGE, LSF or PBS gave its job. They rarely bind a job
+    /// to its cores. SGE and LSF count the slots on all machines, so this may be too many.
+    fn slots(self) -> Option<usize> {
+        let of_job = variable("NSLOTS").or(variable("LSB_DJOB_NUMPROC"));
+        let share = of_job.map(|slots| slots / self.on_machine as u64);
+        Some(share.or(variable("NCPUS"))?.max(1) as usize)
+    }
+
     /// This process's share of the cores that `mpirun` could have given it.
     fn launcher_cores(self) -> Option<usize> {
         variable("OMPI_COMM_WORLD_SIZE").or(variable("PMI_SIZE"))?;
@@ -99,7 +107,8 @@ impl Resources {
 
     /// This process's share of what its machine was given.
     pub fn among(neighbours: Neighbours, threads: Option<usize>) -> Resources {
-        let allocated = neighbours.allocated_cores().unwrap_or(usize::MAX);
+        let allocated = neighbours.allocated_cores().or(neighbours.slots());
+        let allocated = allocated.unwrap_or(usize::MAX);
         let shared_memory = machine_memory() / neighbours.on_machine as u64;
         Resources {
             threads: threads.unwrap_or(neighbours.usable_cores().min(allocated)),

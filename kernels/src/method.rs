@@ -74,6 +74,14 @@ impl serde::Serialize for UpperMethod {
     }
 }
 
+impl<'de> serde::Deserialize<'de> for UpperMethod {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<UpperMethod, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let named = UpperMethod::ALL.iter().find(|method| method.name() == name);
+        Ok(named.copied().unwrap_or_default())
+    }
+}
+
 #[test]
 fn codes_lead_back_to_their_methods() {
     for &method in UpperMethod::ALL {

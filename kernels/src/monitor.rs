@@ -1,5 +1,6 @@
 //! How a caller follows a long calculation, and stops it.
 
+use crate::driver::Journal;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -16,12 +17,13 @@ pub struct Progress<'a> {
 
 type Observer = dyn Fn(Progress) + Send + Sync;
 
-/// A flag that stops work within a fraction of a second, and an observer of its progress. Clones
-/// share both. Neither changes the result of work that runs to its end.
+/// A flag that stops work within a fraction of a second, an observer of its progress, and a journal
+/// from which it can resume. Clones share them. None changes the result of work that runs to its end.
 #[derive(Clone, Default)]
 pub struct Monitor {
     cancelled: Arc<AtomicBool>,
     observer: Option<Arc<Observer>>,
+    journal: Option<Journal>,
 }
 
 impl Monitor {
@@ -47,6 +49,16 @@ impl Monitor {
         let mut monitor = self.clone();
         monitor.observer = None;
         monitor
+    }
+
+    /// This monitor, with a journal in which solves keep their work, and find that of earlier runs.
+    pub fn with_journal(mut self, journal: Journal) -> Monitor {
+        self.journal = Some(journal);
+        self
+    }
+
+    pub(crate) fn journal(&self) -> Option<&Journal> {
+        self.journal.as_ref()
     }
 
     /// Tells the observer, if there is one.

@@ -37,21 +37,21 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let saved = job.saved()?.results;
     let plan = &Plan::new(job, &saved, PILOT)?;
     let shape = (options.as_ref()).map_or(Shape::here(job), |slurm| Shape::requested(job, slurm));
-    if let Some(Err(error)) = (options.as_ref()).map(|slurm| plan.check_fits(shape, slurm.time())) {
+    if let Some(Err(error)) = (options.as_ref()).map(|slurm| plan.check_fits(slurm.time())) {
         tracing::warn!("`submit` will refuse this job: {error}");
     }
     let out = &mut stdout().lock();
     if !args.json {
         return Ok(describe(out, job, options.as_ref(), plan, shape)?);
     }
-    let dearest = plan.dearest(shape);
+    let longest = plan.longest(shape);
     let report = json!({
         "samples": plan.samples(),
         "core_hours": plan.core_seconds() / 3600.0,
         "wall_seconds": plan.wall_seconds(shape),
         "resources": shape,
         "memory_bytes": plan.memory_bytes(shape),
-        "dearest": dearest.map(|(cell, seconds)| json!({"cell": cell, "seconds": seconds})),
+        "dearest": longest.map(|(cell, seconds)| json!({"cell": cell, "seconds": seconds})),
         "inexact": plan.inexact_cells(),
         "borderline": plan.borderline_cells(),
     });
@@ -106,8 +106,8 @@ fn describe(
     } else {
         writeln!(out, "wall time   {locally}")?;
     }
-    if let Some((cell, seconds)) = plan.dearest(shape) {
-        writeln!(out, "dearest     {} for a sample of {cell}", span(seconds))?;
+    if let Some((cell, seconds)) = plan.longest(shape) {
+        writeln!(out, "longest     {} for a sample of {cell}", span(seconds))?;
     }
     let megabytes = plan.memory_bytes(shape).div_ceil(1 << 20);
     writeln!(out, "memory      up to {megabytes} MB for each process")?;

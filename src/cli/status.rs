@@ -13,6 +13,8 @@ Examples:
   stroop status cluster.toml
   stroop status --n 1:30 --samples 100 -o small.h5 --json";
 
+const MOST_UNFINISHED: usize = 20;
+
 /// Show how much of a job is done, and what is in the queue
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, arg_required_else_help = true)]
@@ -47,6 +49,17 @@ fn describe(out: &mut impl Write, status: &Status, output: &Path) -> io::Result<
         out,
         "samples  {done} of {requested} done ({percent}%), {exact} exact, {spent} of solving"
     )?;
+    for solve in status.unfinished.iter().take(MOST_UNFINISHED) {
+        let (cell, spent) = (solve.cell, span(solve.seconds));
+        write!(out, "partly   sample {} of {cell}: ", solve.sample)?;
+        if solve.fraction > 0.0 {
+            write!(out, "about {:.0}% of its search, ", 100.0 * solve.fraction)?;
+        }
+        writeln!(out, "{:.1e} nodes in {spent}", solve.nodes)?;
+    }
+    if let Some(more @ 1..) = status.unfinished.len().checked_sub(MOST_UNFINISHED) {
+        writeln!(out, "partly   {more} more samples, which --json lists")?;
+    }
     for shards in &status.shards {
         let (count, unfinished) = (shards.count, &shards.unfinished);
         write!(

@@ -39,7 +39,7 @@ pub struct Args {
     /// The number of array tasks, instead of the job's
     #[arg(long, value_name = "K")]
     array: Option<NonZeroU32>,
-    /// Submit even if the dearest sample seems too long for the time limit
+    /// Submit even if a step that cannot resume seems too long for the time limit
     #[arg(long)]
     force: bool,
 }

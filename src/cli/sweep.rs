@@ -1,11 +1,13 @@
 //! `stroop sweep`
 
 use super::Failure;
+use super::progress::shown;
 use super::solver::{SolverFlags, monitor_signals, simd_cap};
 use crate::fault::Fault;
+use crate::ranks::Ranks;
 use crate::results::Shard;
 use crate::slurm;
-use crate::sweep::{self, Ensembles, Job, List, Options, Outcome, Overlaps, Role, parse_count};
+use crate::sweep::{self, Ensembles, Job, List, Measures, Options, Overlaps, parse_count};
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -18,6 +20,7 @@ Examples:
   stroop sweep figure3.toml
   stroop sweep --ensemble regular,ring --n 1:30 --samples 100 -o small.h5
   stroop sweep --n 100:10000:x10 --p 3,6 --density 0.1 --samples 5 -o large.h5
+  stroop sweep --n 100 --p 2:10 --measure capacity,effective -o both.h5
   stroop sweep figure3.toml --shard 2/8
   mpirun -n 4 stroop sweep figure3.toml";
 
@@ -59,6 +62,9 @@ pub struct JobFlags {
     /// The seed of every network [default: 0]
     #[arg(long, value_name = "S", value_parser = parse_count::<u64>, help_heading = "Grid")]
     seed: Option<u64>,
+    /// What to find in each network; the capacity is always among them [default: capacity]
+    #[arg(long, value_name = "capacity,effective", help_heading = "Grid")]
+    measure: Option<Measures>,
     #[command(flatten)]
     solver: SolverFlags,
 }
@@ -73,6 +79,7 @@ impl JobFlags {
             density: self.density,
             samples: self.samples,
             seed: self.seed,
+            measure: self.measure,
             budget: self.solver.budget,
             effort: self.solver.effort,
             kernel: self.solver.kernel,
@@ -98,21 +105,21 @@ impl JobFlags {
 pub fn run(args: Args) -> Result<(), Failure> {
     let start = Instant::now();
     let monitor = monitor_signals()?;
-    let ranks = match Role::join()? {
-        Role::Lead(ranks) => ranks,
-        Role::Work(worker) => {
-            worker.serve(simd_cap(), &monitor);
-            return Ok(());
-        }
+    let job = args.job.load().map(|job| Job {
+        shard: args.shard.or(job.shard),
+        ..job
+    });
+    let Some(ranks) = Ranks::join(job.as_ref().ok().map(Job::work))? else {
+        return Ok(());
     };
-    let mut job = args.job.load()?;
-    job.shard = args.shard.or(job.shard);
-    let Outcome {
-        path,
-        totals,
-        solved,
-        left,
-    } = sweep::run(&job, ranks, &monitor)?;
+    let job = job?;
+    if !ranks.is_first() {
+        sweep::serve(&job, ranks, &monitor);
+        return Ok(());
+    }
+    let outcome = shown(&monitor, |monitor| sweep::run(&job, ranks, monitor))?;
+    let (totals, solved, left) = (outcome.results.totals(), outcome.solved, outcome.left);
+    let path = outcome.path.unwrap_or_default();
     let path = path.display();
     if left > 0 {
         let message = format!(

@@ -1,7 +1,7 @@
 //! Guards for the parts of an HDF5 file that have no checksum: the index of a variable's chunks,
 //! and the heap that holds variable-length strings.
 
-use super::{Dataset, Group, Result, index_scale, variable};
+use super::{Dataset, Group, Result, chunked_variable, index_scale, write_blocks};
 use hdf5_metno::{h5check, sync::sync};
 use hdf5_metno_sys::h5::{herr_t, hsize_t};
 use hdf5_metno_sys::h5i::hid_t;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const COPY: &str = "checked_text";
-const LONGEST_COPY: usize = 1 << 28;
+const BYTES_PER_CHUNK: usize = 1 << 20;
 
 // In every HDF5 since 1.10.2, but not in the bindings.
 unsafe extern "C" {
@@ -45,20 +45,34 @@ pub fn check_chunks(dataset: &Dataset) -> Result<()> {
 /// or sends the library into an endless loop.
 pub fn write_text_copy(root: &Group, strings: &impl Serialize) -> Result<()> {
     let json = serde_json::to_vec(strings).map_err(|cause| cause.to_string())?;
-    let group = root.create_group(COPY)?;
-    let byte = index_scale(&group, "byte", json.len())?;
-    variable(&group, "json", &[&byte], &json).map(drop)
+    write_bytes(root, COPY, "json", &json)
 }
 
 /// What [`write_text_copy`] kept, unless another program has rewritten the file without it.
 pub fn read_text_copy<T: DeserializeOwned>(root: &Group) -> Result<Option<T>> {
-    if !root.member_names()?.iter().any(|name| name == COPY) {
+    let parse =
+        |json: Vec<u8>| serde_json::from_slice(&json).map_err(|cause| cause.to_string().into());
+    read_bytes(root, COPY, "json")?.map(parse).transpose()
+}
+
+/// Adds a group that holds only `bytes`, with a checksum.
+pub fn write_bytes(root: &Group, group: &str, name: &str, bytes: &[u8]) -> Result<()> {
+    let group = root.create_group(group)?;
+    let byte = index_scale(&group, "byte", bytes.len())?;
+    let dataset = chunked_variable(&group, name, &[&byte], &[BYTES_PER_CHUNK], 0u8)?;
+    write_blocks(&dataset, bytes.iter().copied())
+}
+
+/// What [`write_bytes`] kept, if the file has that group.
+pub fn read_bytes(root: &Group, group: &str, name: &str) -> Result<Option<Vec<u8>>> {
+    if !root.member_names()?.iter().any(|member| member == group) {
         return Ok(None);
     }
-    let json = root.group(COPY)?.dataset("json")?;
-    if json.size() > LONGEST_COPY {
-        return Err(format!("{} is too long", json.name()).into());
+    let dataset = root.group(group)?.dataset(name)?;
+    // Deflate shrinks nothing further than this, so a false length costs little memory.
+    if dataset.size() as u64 > 1100 * root.file()?.size() {
+        return Err(format!("{} is too long", dataset.name()).into());
     }
-    check_chunks(&json)?;
-    serde_json::from_slice(&json.read_raw()?).map_err(|cause| cause.to_string().into())
+    check_chunks(&dataset)?;
+    dataset.read_raw().map(Some)
 }

@@ -24,14 +24,16 @@ mod variables;
 
 pub use attributes::{attribute, text_attribute, texts_attribute};
 pub use hdf5_metno::{Dataset, Error, Group, H5Type, Result};
-pub use integrity::{check_chunks, read_text_copy, write_text_copy};
+pub use integrity::{check_chunks, read_bytes, read_text_copy, write_bytes, write_text_copy};
 pub use variables::{
     Dimension, chunked_variable, index_scale, scale, text_scale, variable, write_blocks,
 };
 
 use crate::fault::{Fault, Faulty};
-use hdf5_metno::{File, h5check, sync::sync};
-use hdf5_metno_sys::h5f::H5Fget_file_image;
+use hdf5_metno::{File, from_id, h5check, plist::FileAccess, sync::sync};
+use hdf5_metno_sys::h5f::{H5F_ACC_RDONLY, H5Fget_file_image, H5Fopen};
+use hdf5_metno_sys::h5p::H5Pset_file_image;
+use std::ffi::CString;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The first bytes of an HDF5 file.
@@ -50,16 +52,41 @@ impl Faulty for BuildError {
 
 /// The bytes of the file whose root group `fill` fills.
 pub fn build(fill: impl FnOnce(&Group) -> Result<()>) -> Result<Vec<u8>, BuildError> {
-    // The library tells open files apart by name, and first tries to open that name on disk.
-    static BUILT: AtomicU64 = AtomicU64::new(0);
-    let name = format!("/dev/null/{}", BUILT.fetch_add(1, Ordering::Relaxed));
     // The 1.8 format is the oldest with checksums on its metadata, and every MATLAB reads it.
     let file = File::with_options()
         .with_fapl(|access| access.core_options(1 << 16, false).libver_v18())
-        .create(name)?;
+        .create(unused_name())?;
     fill(&file)?;
     file.flush()?;
     Ok(image(&file)?)
+}
+
+/// Opens the file that `bytes` holds, and calls `read` on its root group.
+pub fn open<T>(bytes: &[u8], read: impl FnOnce(&Group) -> Result<T>) -> Result<T> {
+    let access = FileAccess::build().core_filebacked(false).finish()?;
+    // SAFETY: the list is open, and the library only copies the buffer, whose length goes with it.
+    sync(|| {
+        h5check(unsafe {
+            H5Pset_file_image(access.id(), bytes.as_ptr().cast_mut().cast(), bytes.len())
+        })
+    })?;
+    let name = CString::new(unused_name()).expect("the name has no NUL");
+    // SAFETY: the name and the list outlive the call, and `from_id` takes over the new file.
+    let file: File = sync(|| unsafe {
+        from_id(h5check(H5Fopen(
+            name.as_ptr(),
+            H5F_ACC_RDONLY,
+            access.id(),
+        ))?)
+    })?;
+    drop(access);
+    read(&file)
+}
+
+/// The library tells open files apart by name, and first tries to open that name on disk.
+fn unused_name() -> String {
+    static USED: AtomicU64 = AtomicU64::new(0);
+    format!("/dev/null/{}", USED.fetch_add(1, Ordering::Relaxed))
 }
 
 fn image(file: &File) -> Result<Vec<u8>> {

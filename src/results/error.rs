@@ -86,6 +86,18 @@ pub enum ResultsError {
         /// Why not.
         cause: Conflict,
     },
+    /// Saving would drop what another program has added to the file.
+    #[error(
+        "{} holds {}, which stroop did not write and would lose by saving. Keep that file as it is: \
+         `stroop merge {0} -o NEW.h5` copies its samples, and `-o NEW.h5` goes on from there",
+        path.display(), listed(additions)
+    )]
+    Additions {
+        /// The file.
+        path: PathBuf,
+        /// The objects and attributes.
+        additions: Vec<String>,
+    },
     /// The union would be too large to read back.
     #[error("{} would pass the limit of {limit} {what}; use another file", path.display())]
     TooLarge {
@@ -114,6 +126,13 @@ pub enum ResultsError {
     /// The HDF5 library failed.
     #[error(transparent)]
     Build(#[from] BuildError),
+}
+
+fn listed(names: &[String]) -> String {
+    match names {
+        [first, second, _, ..] => format!("{first}, {second} and {} more", names.len() - 2),
+        _ => names.join(" and "),
+    }
 }
 
 impl Faulty for ResultsError {

@@ -4,12 +4,17 @@
 //! it, and renames that into place. Breaking the lock removes this draft. A holder that was only
 //! slow therefore cannot publish over its successor's work: its rename fails, and it starts again.
 //! So a lock that is broken by mistake costs time, and never samples.
+//!
+//! NFS replaces an open file in two steps, and turns an open file that is removed into a `.nfs*`
+//! file. So a draft is open only while it is being written.
 
-use crate::atomic::folder_of;
+use super::Shard;
+use crate::atomic::{destination, folder_of};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
 const DRAFT: &str = "draft-";
@@ -25,8 +30,7 @@ pub(crate) struct Lock {
     target: PathBuf,
     folder: PathBuf,
     draft_path: PathBuf,
-    draft: File,
-    _heartbeat_while_alive: Sender<()>,
+    heartbeat: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Lock {
@@ -40,7 +44,10 @@ impl Lock {
             let attempt = match fs::create_dir(&folder) {
                 Ok(()) => Lock::claim(target, &folder),
                 Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
-                    break_if_expired(&folder, &mut watched).map(|()| None)
+                    match break_if_expired(&folder, &mut watched) {
+                        Ok(true) => Lock::claim(target, &folder),
+                        other => other.map(|_| None),
+                    }
                 }
                 Err(cause) => return Err(cause),
             };
@@ -60,48 +67,59 @@ impl Lock {
             .prefix(&prefix)
             .make_in(folder, |path| File::create_new(path))
             .inspect_err(|_| drop(fs::remove_dir(folder)));
-        let (draft, draft_path) = made?.keep()?;
-        let (alive, dropped) = mpsc::channel();
-        let lock = Lock {
+        let mut lock = Lock {
             target: target.into(),
             folder: folder.into(),
-            draft_path,
-            draft,
-            _heartbeat_while_alive: alive,
+            draft_path: made?.keep()?.1,
+            heartbeat: None,
         };
-        let beating = lock.draft.try_clone()?;
-        std::thread::Builder::new().spawn(move || {
-            while dropped.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
+        let ((alive, stopped), path) = (mpsc::channel(), lock.draft_path.clone());
+        let thread = std::thread::Builder::new().spawn(move || {
+            while stopped.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
                 // Without a beat the lock may be broken, which is safe.
-                let _ = beating.set_modified(SystemTime::now());
+                let _ = File::open(&path).and_then(|draft| draft.set_modified(SystemTime::now()));
             }
         })?;
+        lock.heartbeat = Some((alive, thread));
         Ok((drafts(folder)?.len() == 1).then_some(lock))
     }
 
-    /// Replaces the file with `contents`, and returns it, open. `None` means that the lock was
-    /// broken meanwhile, and nothing was published.
-    pub fn publish(mut self, contents: &[u8]) -> io::Result<Option<File>> {
-        if let Ok(old) = fs::metadata(&self.target) {
-            // Some file systems have no permissions to keep.
-            let _ = self.draft.set_permissions(old.permissions());
-        }
-        let published = (self.draft.write_all(contents))
-            .and_then(|()| self.draft.sync_all())
-            .and_then(|()| fs::rename(&self.draft_path, &self.target));
-        match published {
-            Err(cause) if has_vanished(&cause) => return Ok(None),
+    /// Replaces the file with `contents`. Returns false if the lock was broken meanwhile, and
+    /// nothing was published.
+    pub fn publish(mut self, contents: &[u8]) -> io::Result<bool> {
+        let mut write_and_rename = || {
+            let mut draft = File::options().write(true).open(&self.draft_path)?;
+            if let Ok(old) = fs::metadata(&self.target) {
+                // Some file systems have no permissions to keep.
+                let _ = draft.set_permissions(old.permissions());
+            }
+            draft.write_all(contents)?;
+            draft.sync_all()?;
+            drop(draft);
+            self.stop_heartbeat();
+            fs::rename(&self.draft_path, &self.target)
+        };
+        match write_and_rename() {
+            Err(cause) if has_vanished(&cause) => return Ok(false),
             other => other?,
         }
         // This makes the rename outlast a power cut, on file systems that can sync a folder.
         let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
-        self.draft.try_clone().map(Some)
+        Ok(true)
+    }
+
+    fn stop_heartbeat(&mut self) {
+        if let Some((alive, thread)) = self.heartbeat.take() {
+            drop(alive);
+            let _ = thread.join();
+        }
     }
 }
 
 impl Drop for Lock {
     /// Neither call can harm a successor: the draft's name is ours, and its folder is not empty.
     fn drop(&mut self) {
+        self.stop_heartbeat();
         let _ = fs::remove_file(&self.draft_path);
         let _ = fs::remove_dir(&self.folder);
     }
@@ -130,7 +148,8 @@ fn drafts(folder: &Path) -> io::Result<Drafts> {
     Ok(drafts)
 }
 
-fn break_if_expired(folder: &Path, (seen, since): &mut (Drafts, Instant)) -> io::Result<()> {
+/// Returns whether the folder is free but stays, because it holds some other file.
+fn break_if_expired(folder: &Path, (seen, since): &mut (Drafts, Instant)) -> io::Result<bool> {
     let drafts = drafts(folder).map_err(|cause| in_the_way(folder, cause))?;
     if drafts != *seen {
         (*seen, *since) = (drafts, Instant::now());
@@ -142,17 +161,39 @@ fn break_if_expired(folder: &Path, (seen, since): &mut (Drafts, Instant)) -> io:
     };
     let holder_is_dead = !seen.is_empty() && seen.iter().all(|(name, _)| is_dead_here(name));
     if !holder_is_dead && since.elapsed() < expiry {
-        return Ok(());
+        return Ok(false);
     }
     tracing::debug!("removing the abandoned lock {}", folder.display());
     for (name, _) in seen.iter() {
         fs::remove_file(folder.join(name))?;
     }
     *since = Instant::now();
-    match fs::remove_dir(folder) {
-        // Someone else has taken the lock already.
-        Err(_) if !self::drafts(folder)?.is_empty() => Ok(()),
-        outcome => outcome.map_err(|cause| in_the_way(folder, cause)),
+    Ok(fs::remove_dir(folder).is_err() && self::drafts(folder)?.is_empty())
+}
+
+/// Removes the locks and drafts that killed runs left beside `output` and its shards. A run that
+/// has nothing to save, or that saves another of those files, would never meet them.
+pub(super) fn clear_abandoned(output: &Path) {
+    let output = destination(output);
+    let Ok(entries) = fs::read_dir(folder_of(&output)) else {
+        return;
+    };
+    let is_ours = |folder: &PathBuf| {
+        let file = folder.with_extension("");
+        let own = Shard::of_path(&file).map_or(output.clone(), |shard| shard.path(&output));
+        folder.extension().is_some_and(|ending| ending == "lock")
+            && [&own, &output]
+                .iter()
+                .any(|path| path.file_name() == file.file_name())
+    };
+    for folder in entries.flatten().map(|entry| entry.path()).filter(is_ours) {
+        // Whatever cannot be removed now does no harm, and a later run tries again.
+        for (name, beat) in drafts(&folder).unwrap_or_default() {
+            if is_dead_here(&name) || beat.elapsed().is_ok_and(|silence| silence > EXPIRY) {
+                let _ = fs::remove_file(folder.join(name));
+            }
+        }
+        let _ = fs::remove_dir(folder);
     }
 }
 
@@ -190,8 +231,8 @@ mod tests {
         let long_ago = Instant::now() - EXPIRY;
         break_if_expired(&slow.folder, &mut (drafts(&slow.folder).unwrap(), long_ago)).unwrap();
         let successor = Lock::acquire(&target).unwrap();
-        assert!(slow.publish(b"stale").unwrap().is_none());
-        assert!(successor.publish(b"fresh").unwrap().is_some());
+        assert!(slow.publish(b"stale").is_ok_and(|published| !published));
+        assert!(successor.publish(b"fresh").unwrap());
         assert_eq!(fs::read(&target).unwrap(), b"fresh");
         assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 1);
     }
@@ -204,7 +245,7 @@ mod tests {
             let lock = Lock::acquire(&target).unwrap();
             let mut tally = fs::read(&target).unwrap_or_default();
             tally.push(b'|');
-            if lock.publish(&tally).unwrap().is_some() {
+            if lock.publish(&tally).unwrap() {
                 break;
             }
         };
@@ -217,13 +258,12 @@ mod tests {
     }
 
     #[test]
-    fn files_that_are_not_drafts_are_never_removed() {
+    fn other_files_in_the_folder_neither_block_the_lock_nor_are_removed() {
         let scratch = tempfile::tempdir().unwrap();
-        let notes = scratch.path().join("out.h5.lock/notes.txt");
-        fs::create_dir(notes.parent().unwrap()).unwrap();
-        fs::write(&notes, "mine").unwrap();
-        let refusal = Lock::acquire(&scratch.path().join("out.h5")).err().unwrap();
-        assert!(refusal.to_string().contains("in the way"), "{refusal}");
-        assert!(notes.exists());
+        let left = scratch.path().join("out.h5.lock/.nfs000000000123");
+        fs::create_dir(left.parent().unwrap()).unwrap();
+        fs::write(&left, "open on another client").unwrap();
+        let lock = Lock::acquire(&scratch.path().join("out.h5")).unwrap();
+        assert!(lock.publish(b"fresh").unwrap() && left.exists());
     }
 }

@@ -1,7 +1,7 @@
 //! Which requested samples a table lacks.
 
 use super::{Cell, Record, Results};
-use bitvec::bitvec;
+use bitvec::{bitvec, vec::BitVec};
 use std::cmp::Reverse;
 use std::fmt;
 
@@ -24,27 +24,32 @@ pub struct Missing {
 }
 
 impl Results {
-    /// The samples that were asked for and are not present.
+    /// The samples that lack a measure that was asked for.
     pub fn missing(&self) -> Missing {
-        let lacking = |record: &Record| u64::from(record.requested) - record.samples().len() as u64;
-        let incomplete = self.cells.iter().filter(|(_, record)| lacking(record) > 0);
-        Missing {
-            count: self.cells.values().map(lacking).sum(),
-            gaps: incomplete
-                .map(|(&cell, record)| Gap::of(cell, record))
-                .collect(),
+        let (mut count, mut gaps) = (0, Vec::new());
+        for (&cell, record) in &self.cells {
+            let lacking = lacking(record);
+            if lacking.any() {
+                count += lacking.count_ones() as u64;
+                gaps.push(Gap::of(cell, lacking));
+            }
         }
+        Missing { count, gaps }
     }
+}
+
+fn lacking(record: &Record) -> BitVec {
+    let mut capacity = bitvec![1; record.requested as usize];
+    let mut effective = bitvec![1; record.requested_effective as usize];
+    (record.samples().iter()).for_each(|sample| capacity.set(sample.index as usize, false));
+    (record.effective().iter()).for_each(|row| effective.set(row.index as usize, false));
+    capacity | effective
 }
 
 impl Gap {
     /// Absent shards interleave, so each run takes the step that carries it furthest.
-    fn of(cell: Cell, record: &Record) -> Gap {
+    fn of(cell: Cell, mut unlisted: BitVec) -> Gap {
         const STEPS_TRIED: usize = 64;
-        let mut unlisted = bitvec![1; record.requested as usize];
-        for sample in record.samples() {
-            unlisted.set(sample.index as usize, false);
-        }
         let (mut runs, mut first) = (Vec::new(), 0);
         while let Some(skipped) = unlisted[first..].first_one() {
             first += skipped;

@@ -10,12 +10,15 @@
 //! # Ok::<(), stroop::results::ResultsError>(())
 //! ```
 
+mod additions;
 mod decode;
 mod encode;
 mod error;
+mod grid;
 mod lock;
 mod merge;
 mod missing;
+mod record;
 mod sample;
 mod shard;
 mod statistics;
@@ -24,17 +27,20 @@ mod table;
 
 pub use decode::{read, read_if_present};
 pub use error::{Conflict, ResultsError};
+pub use grid::{Axes, Grid};
 pub(crate) use lock::Lock;
 pub use merge::{Union, unite_files};
 pub use missing::{Gap, Missing};
-pub use sample::{Cell, Sample};
+pub use record::Record;
+pub(crate) use sample::Attempt;
+pub use sample::{Cell, Effective, Sample, Unfinished};
 pub use shard::{Shard, shard_files};
 pub use statistics::{Moments, Statistics, Totals};
 pub use store::{Store, check_name};
-pub use table::{Record, Results};
+pub use table::Results;
 
 /// The layout of the file. A release reads every version up to its own.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The most cells in a job or a file.
 pub const MAX_CELLS: usize = 2_000_000;

@@ -31,17 +31,37 @@ impl Moments {
         }
         let spread = (u128::from(count) * squares - u128::from(sum).pow(2)) as f64;
         let size = count as f64;
-        let std = if ensemble.is_random() {
-            (spread / (size * (size - 1.0))).sqrt()
-        } else {
-            0.0
+        let range = [min.into(), max.into()];
+        Moments::new(size, sum as f64 / size, spread / size, range, ensemble)
+    }
+
+    /// The values come in order of index, so the result is repeatable.
+    fn of_reals(values: impl Iterator<Item = f64> + Clone, ensemble: Ensemble) -> Option<Moments> {
+        let size = values.clone().count() as f64;
+        let mean = values.clone().sum::<f64>() / size;
+        let squares = values.clone().map(|value| (value - mean).powi(2)).sum();
+        let range = [values.clone().reduce(f64::min)?, values.reduce(f64::max)?];
+        Moments::new(size, mean, squares, range, ensemble)
+    }
+
+    /// From the sum of `squares` about the mean.
+    fn new(
+        size: f64,
+        mean: f64,
+        squares: f64,
+        [min, max]: [f64; 2],
+        ensemble: Ensemble,
+    ) -> Option<Moments> {
+        let std = match ensemble.is_random() {
+            true => (squares / (size - 1.0)).sqrt(),
+            false => 0.0,
         };
-        (count > 0).then(|| Moments {
-            mean: sum as f64 / size,
+        (size > 0.0).then(|| Moments {
+            mean,
             std,
             sem: std / size.sqrt(),
-            min: min.into(),
-            max: max.into(),
+            min,
+            max,
         })
     }
 }
@@ -61,6 +81,12 @@ pub struct Statistics {
     pub lower: Option<Moments>,
     /// The upper bounds of the samples present, if any.
     pub upper: Option<Moments>,
+    /// The samples that have an effective capacity.
+    pub effective_count: u32,
+    /// Their effective capacities, if there are any.
+    pub effective: Option<Moments>,
+    /// The numbers of tasks at which they reach it.
+    pub effective_size: Option<Moments>,
 }
 
 impl Record {
@@ -69,6 +95,7 @@ impl Record {
         let samples = self.samples().iter();
         let exact_count = samples.clone().filter(|sample| sample.is_exact()).count() as u32;
         let lower = Moments::of(samples.clone().map(|sample| sample.lower), ensemble);
+        let effective = self.effective().iter();
         Statistics {
             requested: self.requested,
             sample_count: samples.len() as u32,
@@ -76,12 +103,15 @@ impl Record {
             capacity: lower.filter(|_| exact_count == self.requested),
             lower,
             upper: Moments::of(samples.map(|sample| sample.upper), ensemble),
+            effective_count: effective.len() as u32,
+            effective: Moments::of_reals(effective.clone().map(|row| row.value), ensemble),
+            effective_size: Moments::of(effective.map(|row| row.size), ensemble),
         }
     }
 }
 
 /// Counts over a whole table.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Totals {
     /// The cells asked for.
     pub cells: usize,

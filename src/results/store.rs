@@ -1,12 +1,13 @@
 //! A results file that is being added to.
 
-use super::encode::{Predictions, encode};
-use super::lock::Lock;
-use super::{Cell, MAX_CELLS, MAX_SAMPLES, Results, ResultsError, Sample, read_if_present};
+use super::decode::{contents_if_present, results_and_additions};
+use super::encode::encode;
+use super::grid::Theories;
+use super::lock::{Lock, clear_abandoned};
+use super::{Cell, Conflict, MAX_CELLS, MAX_SAMPLES, Results, ResultsError, Sample};
 use crate::atomic;
 use crate::formats::FigureFormat;
-use std::fs::File;
-use std::os::unix::fs::MetadataExt;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -44,36 +45,65 @@ pub fn check_name(path: &Path) -> Result<(), ResultsError> {
 /// ```
 #[derive(Debug)]
 pub struct Store {
+    /// Empty if there is no file.
     path: PathBuf,
     results: Results,
-    /// The version of the file that `results` includes. It stays open so that its inode cannot be
-    /// reused by a later version.
-    included: Option<File>,
+    /// A hash of the version of the file that `results` includes.
+    included: Option<u64>,
+    /// What another program has added to that version.
+    additions: Vec<String>,
     is_saved: bool,
     last_transfer: Duration,
-    predictions: Predictions,
+    theories: Theories,
 }
 
 impl Store {
-    /// Unites `results` with the file at `path`, if there is one. Nothing is written yet.
+    /// Unites `results` with the file at `path`, if there is one. Nothing is written yet, but
+    /// the locks and drafts that killed runs left beside it are removed.
     pub fn open(path: &Path, results: Results) -> Result<Store, ResultsError> {
         let mut store = Store {
             path: path.into(),
-            results,
-            included: None,
-            is_saved: false,
-            last_transfer: Duration::ZERO,
-            predictions: Predictions::new(),
+            ..Store::in_memory(results)
         };
+        clear_abandoned(path);
         let start = Instant::now();
         store.catch_up()?;
         store.last_transfer = start.elapsed();
         Ok(store)
     }
 
+    /// A table that has no file, so that saving it does nothing.
+    pub(crate) fn in_memory(results: Results) -> Store {
+        Store {
+            path: PathBuf::new(),
+            results,
+            included: None,
+            additions: Vec::new(),
+            is_saved: false,
+            last_transfer: Duration::ZERO,
+            theories: Theories::new(),
+        }
+    }
+
     /// The table, saved or not.
     pub fn results(&self) -> &Results {
         &self.results
+    }
+
+    /// Gives up the table.
+    pub fn into_results(self) -> Results {
+        self.results
+    }
+
+    /// Checks that a save would lose nothing that another program has added to the file.
+    pub fn check_replaceable(&self) -> Result<(), ResultsError> {
+        if self.additions.is_empty() {
+            return Ok(());
+        }
+        Err(ResultsError::Additions {
+            path: self.path.clone(),
+            additions: self.additions.clone(),
+        })
     }
 
     /// Whether the file is known to hold all of the table's cells and samples.
@@ -88,16 +118,20 @@ impl Store {
 
     /// Adds samples to the table.
     pub fn add(&mut self, cell: Cell, samples: Vec<Sample>) -> Result<(), ResultsError> {
+        self.change(|results| results.add(cell, samples))
+    }
+
+    pub(crate) fn change(
+        &mut self,
+        change: impl FnOnce(&mut Results) -> Result<(), Conflict>,
+    ) -> Result<(), ResultsError> {
         self.is_saved = false;
-        let added = self.results.add(cell, samples);
-        added.map_err(|cause| cause.in_file(&self.path))
+        change(&mut self.results).map_err(|cause| cause.in_file(&self.path))
     }
 
     /// Adds another table to this one.
     pub fn unite(&mut self, other: Results) -> Result<(), ResultsError> {
-        self.is_saved = false;
-        let united = self.results.unite(other);
-        united.map_err(|cause| cause.in_file(&self.path))?;
+        self.change(|results| results.unite(other))?;
         let too_large = |what, limit| {
             let path = self.path.clone();
             Err(ResultsError::TooLarge { path, what, limit })
@@ -112,6 +146,10 @@ impl Store {
     /// Replaces the file, atomically, with its union with the table.
     pub fn save(&mut self) -> Result<(), ResultsError> {
         let path = self.path.clone();
+        if path.as_os_str().is_empty() {
+            self.results.drop_overtaken();
+            return Ok(());
+        }
         let unwritable = |cause| ResultsError::Unwritable {
             path: path.clone(),
             cause,
@@ -122,9 +160,11 @@ impl Store {
             let lock = Lock::acquire(&target).map_err(unwritable)?;
             let start = Instant::now();
             self.catch_up()?;
-            let contents = encode(&self.results, &mut self.predictions)?;
-            if let Some(file) = lock.publish(&contents).map_err(unwritable)? {
-                self.included = Some(file);
+            self.check_replaceable()?;
+            self.results.drop_overtaken();
+            let contents = encode(&self.results, &mut self.theories)?;
+            if lock.publish(&contents).map_err(unwritable)? {
+                self.included = Some(hash(&contents));
                 self.is_saved = true;
                 self.last_transfer = start.elapsed();
                 return Ok(());
@@ -132,29 +172,28 @@ impl Store {
         }
     }
 
-    /// Takes in what others have saved. The file is read only if it has changed.
+    /// Takes in what others have saved. The file is decoded only if it has changed.
     fn catch_up(&mut self) -> Result<(), ResultsError> {
-        let current = File::open(&self.path).ok();
-        let identity = |file: &Option<File>| {
-            let metadata = file.as_ref()?.metadata().ok()?;
-            Some((metadata.dev(), metadata.ino()))
-        };
-        if identity(&current).is_some_and(|current| Some(current) == identity(&self.included)) {
+        let Some(contents) = contents_if_present(&self.path)? else {
+            self.additions.clear();
             return Ok(());
-        }
-        if let Some(saved) = read_if_present(&self.path)? {
-            let covered = |(cell, ours)| {
-                saved
-                    .cells
-                    .get(cell)
-                    .is_some_and(|theirs| theirs.covers(ours))
-            };
+        };
+        let version = Some(hash(&contents));
+        if version != self.included {
+            let saved;
+            (saved, self.additions) = results_and_additions(&self.path, &contents)?;
+            drop(contents);
+            let covered =
+                |(cell, ours)| (saved.cells.get(cell)).is_some_and(|theirs| theirs.covers(ours));
             let adds_nothing =
                 self.results.sample_count() == 0 && self.results.cells.iter().all(covered);
             self.unite(saved)?;
-            self.is_saved = adds_nothing;
+            (self.is_saved, self.included) = (adds_nothing, version);
         }
-        self.included = current;
         Ok(())
     }
+}
+
+fn hash(contents: &[u8]) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(contents)
 }

@@ -1,81 +1,8 @@
 //! The sample table, and its union with another.
 
-use super::{Cell, Conflict, Sample};
+use super::{Cell, Conflict, Effective, Record, Sample, Unfinished};
 use crate::ensemble::SAMPLER_VERSION;
 use std::collections::BTreeMap;
-
-/// What was asked of one cell, and the samples that it has so far.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Record {
-    /// Samples `0..requested` were asked for.
-    pub requested: u32,
-    /// The densities that led to this cell, in increasing order. Empty if only its P was named.
-    pub densities: Vec<f64>,
-    samples: Vec<Sample>,
-}
-
-impl Record {
-    /// A cell with no samples yet.
-    pub fn new(requested: u32, densities: impl IntoIterator<Item = f64>) -> Record {
-        let mut record = Record {
-            requested,
-            ..Record::default()
-        };
-        record.add_densities(densities);
-        record
-    }
-
-    /// The samples, in order of index.
-    pub fn samples(&self) -> &[Sample] {
-        &self.samples
-    }
-
-    /// Whether it already asks for all that `other` asks for.
-    pub(super) fn covers(&self, other: &Record) -> bool {
-        let known = |density| self.densities.contains(density);
-        self.requested >= other.requested && other.densities.iter().all(known)
-    }
-
-    pub(crate) fn add_densities(&mut self, densities: impl IntoIterator<Item = f64>) {
-        self.densities.extend(densities);
-        self.densities.sort_by(f64::total_cmp);
-        self.densities.dedup();
-    }
-
-    fn add(&mut self, cell: Cell, mut samples: Vec<Sample>) -> Result<(), Conflict> {
-        // The stable sort merges sorted runs in linear time, but needs room for half of them.
-        let sort = |samples: &mut [Sample]| {
-            if !samples.is_sorted_by_key(|sample| sample.index) {
-                samples.sort_by_key(|sample| sample.index);
-            }
-        };
-        sort(&mut samples);
-        let (Some(first), Some(last)) = (samples.first(), samples.last()) else {
-            return Ok(());
-        };
-        self.requested = self.requested.max(last.index.saturating_add(1));
-        // Samples mostly arrive in order, so only the end of the table is touched.
-        let untouched = self.samples.partition_point(|old| old.index < first.index);
-        if self.samples.is_empty() {
-            self.samples = samples;
-        } else {
-            self.samples.append(&mut samples);
-            sort(&mut self.samples[untouched..]);
-        }
-        let mut conflict = Ok(());
-        self.samples.dedup_by(|later, kept| {
-            let repeated = later.index == kept.index;
-            if repeated {
-                match kept.united(*later) {
-                    Some(united) => *kept = united,
-                    None => conflict = Err(Conflict::Crossed(cell, Box::new([*kept, *later]))),
-                }
-            }
-            repeated
-        });
-        conflict
-    }
-}
 
 /// Everything in one results file.
 ///
@@ -100,6 +27,8 @@ pub struct Results {
     pub jobs: Vec<String>,
     /// Every cell that was asked for, finished or not.
     pub cells: BTreeMap<Cell, Record>,
+    /// The long solves that are under way, by cell and sample.
+    pub unfinished: BTreeMap<(Cell, u32), Unfinished>,
 }
 
 impl Results {
@@ -110,12 +39,45 @@ impl Results {
             sampler_version: SAMPLER_VERSION,
             jobs: Vec::new(),
             cells: BTreeMap::new(),
+            unfinished: BTreeMap::new(),
         }
     }
 
     /// Adds samples in any order, keeping the tightest bounds of each.
     pub fn add(&mut self, cell: Cell, samples: Vec<Sample>) -> Result<(), Conflict> {
         self.cells.entry(cell).or_default().add(cell, samples)
+    }
+
+    /// Adds effective capacities in any order.
+    pub fn add_effective(&mut self, cell: Cell, rows: Vec<Effective>) {
+        self.cells.entry(cell).or_default().add_effective(rows);
+    }
+
+    /// Keeps a solve that is under way, unless the table has one that is further on.
+    pub(crate) fn add_unfinished(&mut self, key: (Cell, u32), solve: Unfinished) {
+        let progress = |solve: &Unfinished| (solve.attempt.solver_version, solve.seconds);
+        if (self.unfinished.get(&key)).is_none_or(|known| progress(known) < progress(&solve)) {
+            self.unfinished.insert(key, solve);
+        }
+    }
+
+    /// Forgets the unfinished solves that a finished one has overtaken.
+    pub(super) fn drop_overtaken(&mut self) {
+        self.unfinished.retain(|(cell, index), solve| {
+            let record = self.cells.get(cell);
+            let is_overtaken = |record: &Record| {
+                record.sample(*index).is_some_and(|sample| {
+                    sample.solver_version > solve.attempt.solver_version
+                        || record.has_tried(sample, solve.attempt)
+                })
+            };
+            !record.is_none_or(is_overtaken)
+        });
+    }
+
+    /// Whether any job asked for effective capacities.
+    pub fn measures_effective(&self) -> bool {
+        (self.cells.values()).any(|record| record.requested_effective > 0)
     }
 
     /// Adds all of `other`. After an error the table holds part of it, and must not be saved.
@@ -128,14 +90,15 @@ impl Results {
         }
         if self.cells.is_empty() {
             self.cells = other.cells;
-            return Ok(());
+        } else {
+            for (cell, theirs) in other.cells {
+                self.cells.entry(cell).or_default().unite(cell, theirs)?;
+            }
         }
-        for (cell, theirs) in other.cells {
-            let ours = self.cells.entry(cell).or_default();
-            ours.requested = ours.requested.max(theirs.requested);
-            ours.add_densities(theirs.densities);
-            ours.add(cell, theirs.samples)?;
+        for (key, solve) in other.unfinished {
+            self.add_unfinished(key, solve);
         }
+        self.drop_overtaken();
         Ok(())
     }
 
@@ -155,11 +118,14 @@ impl Results {
     /// Every sample with its cell, sorted by key.
     pub fn samples(&self) -> impl Iterator<Item = (Cell, &Sample)> + Clone {
         (self.cells.iter())
-            .flat_map(|(&cell, record)| record.samples.iter().map(move |sample| (cell, sample)))
+            .flat_map(|(&cell, record)| record.samples().iter().map(move |sample| (cell, sample)))
     }
 
     /// The number of samples.
     pub fn sample_count(&self) -> usize {
-        self.cells.values().map(|record| record.samples.len()).sum()
+        self.cells
+            .values()
+            .map(|record| record.samples().len())
+            .sum()
     }
 }

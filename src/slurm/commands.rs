@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 /// Variables that would hide jobs from `squeue`, or bend a submitted job to the shape of the job
 /// that submits it.
-const INHERITED: [&str; 14] = [
+const INHERITED: [&str; 15] = [
     "SQUEUE_",
     "SCANCEL_",
     "SBATCH_ARRAY_INX",
@@ -20,6 +20,7 @@ const INHERITED: [&str; 14] = [
     "SLURM_MEM_",
     "SLURM_NPROCS",
     "SLURM_NTASKS",
+    "SLURM_PTY_",
     "SLURM_STEP",
     "SLURM_TRES_PER_TASK",
     "SRUN_CPUS_PER_TASK",

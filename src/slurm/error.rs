@@ -26,18 +26,18 @@ pub enum SlurmError {
     /// A path cannot stand in a batch script.
     #[error("the path {0:?} cannot go into a batch script: it must be one line of Unicode text")]
     Path(PathBuf),
-    /// One sample would outlast every attempt at it.
+    /// The part of one sample that cannot resume would outlast every attempt at it.
     #[error(
-        "a sample of {cell} needs about {}, but the time limit of {limit} leaves a task {}. \
-         Raise `time` or `cpus` under [slurm], or lower `budget` or `effort`. \
-         --force submits it regardless",
+        "a sample of {cell} needs about {} for its local search and bounds, which cannot resume \
+         part of the way, but the time limit of {limit} leaves a task {}. \
+         Raise `time` under [slurm], or lower `effort`. --force submits it regardless",
         super::span(*seconds),
         super::span(limit.working_seconds())
     )]
-    TooDear {
-        /// The cell with the dearest sample.
+    TooLong {
+        /// The cell.
         cell: Cell,
-        /// The wall time of that sample on one rank.
+        /// The time of that part.
         seconds: f64,
         /// The time limit.
         limit: TimeLimit,

@@ -18,7 +18,7 @@ pub use error::SlurmError;
 pub use options::Options;
 pub use plan::{Plan, Shape};
 pub use script::Script;
-pub use status::{QueuedGroup, ShardProgress, Status};
+pub use status::{QueuedGroup, SampleProgress, ShardProgress, Status};
 pub use submit::{Mode, Submission, Submitted, submit};
 pub use time_limit::TimeLimit;
 pub use wording::{cell_lines, ranges, span};

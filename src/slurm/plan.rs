@@ -5,7 +5,7 @@ use super::{Options, SlurmError, TimeLimit};
 use crate::resources::Resources;
 use crate::results::{Cell, Results, Shard};
 use crate::sweep::Job;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 /// Recording one sample, and its part in saving the file.
@@ -74,10 +74,7 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     /// Runs a pilot of about `allowance` on what `saved` lacks.
     pub fn new(job: &'a Job, saved: &'a Results, allowance: Duration) -> Result<Self, SlurmError> {
-        let mut pending = BTreeMap::new();
-        for span in job.pending(saved, Shard::WHOLE) {
-            *pending.entry(span.cell).or_default() += u64::from(span.count);
-        }
+        let pending = job.pending(saved, Shard::WHOLE);
         Ok(Plan {
             job,
             saved,
@@ -100,36 +97,38 @@ impl<'a> Plan<'a> {
 
     /// The processor time of all that is left.
     pub fn core_seconds(&self) -> f64 {
-        let total = |cell: &Estimate| cell.samples as f64 * (cell.seconds + BOOKKEEPING_SECONDS);
+        let total = |cell: &Estimate| {
+            cell.samples as f64 * (cell.serial_seconds + cell.search_seconds + BOOKKEEPING_SECONDS)
+        };
         self.estimates
             .iter()
             .map(total)
             .fold(0.0, |sum, cell| sum + cell)
     }
 
-    /// The sample that keeps a rank of `shape` busy for longest, and its wall time.
-    pub fn dearest(&self, shape: Shape) -> Option<(Cell, f64)> {
-        let wall = |Estimate { cell, dearest, .. }: &Estimate| {
-            let shared = dearest.search_seconds / f64::from(shape.threads);
-            (*cell, dearest.serial_seconds + shared)
-        };
-        self.estimates
-            .iter()
-            .map(wall)
-            .max_by(|a, b| a.1.total_cmp(&b.1))
+    /// The sample that keeps a task of `shape` busy for longest, and its wall time.
+    pub fn longest(&self, shape: Shape) -> Option<(Cell, f64)> {
+        let cores = f64::from(shape.threads) * f64::from(shape.ranks);
+        self.most(|cell| cell.serial_seconds + cell.search_seconds / cores)
+    }
+
+    fn most(&self, seconds: impl Fn(&Estimate) -> f64) -> Option<(Cell, f64)> {
+        let cells = self.estimates.iter().map(|cell| (cell.cell, seconds(cell)));
+        cells.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The time from start to finish, without any wait in a queue.
     pub fn wall_seconds(&self, shape: Shape) -> f64 {
-        let dearest = self.dearest(shape).map_or(0.0, |(_, seconds)| seconds);
-        START_SECONDS + dearest.max(self.core_seconds() / shape.cores())
+        let longest = self.longest(shape).map_or(0.0, |(_, seconds)| seconds);
+        START_SECONDS + longest.max(self.core_seconds() / shape.cores())
     }
 
-    /// Checks that every sample can be finished within one run of a task.
-    pub fn check_fits(&self, shape: Shape, limit: TimeLimit) -> Result<(), SlurmError> {
-        match self.dearest(shape) {
+    /// Checks that every run of a task can take a sample further. Searches resume, so only the
+    /// other steps must fit the time limit.
+    pub fn check_fits(&self, limit: TimeLimit) -> Result<(), SlurmError> {
+        match self.most(|cell| cell.serial_seconds) {
             Some((cell, seconds)) if seconds > limit.working_seconds() => {
-                Err(SlurmError::TooDear {
+                Err(SlurmError::TooLong {
                     cell,
                     seconds,
                     limit,
@@ -143,7 +142,9 @@ impl<'a> Plan<'a> {
     pub fn inexact_cells(&self) -> BTreeSet<Cell> {
         let settings = &self.job.solver.settings;
         let stuck = (self.saved.samples())
-            .filter(|(_, sample)| !sample.is_exact() && sample.is_settled(settings))
+            .filter(|(cell, sample)| {
+                !sample.is_exact() && self.saved.cells[cell].is_settled(sample, settings)
+            })
             .filter(|(cell, sample)| {
                 let asked = self.job.grid.cells.get(cell);
                 asked.is_some_and(|asked| sample.index < asked.requested)

@@ -3,6 +3,7 @@
 use super::directive::Directive;
 use super::files::{Files, Role, text_of};
 use super::{Options, SlurmError, TimeLimit, ranges};
+use crate::ranks::Ranks;
 use std::path::{Path, PathBuf};
 
 /// Sites give a job at least this much memory unless told otherwise.
@@ -60,7 +61,10 @@ impl Scripts<'_> {
         directives.extend(options.raw.iter().cloned());
         let launcher = match &options.launcher {
             Some(words) => format!("launcher=({words})\n"),
-            None if options.nodes() > 1 || sets_ranks => logic(include_str!("scripts/srun.sh")),
+            None if options.nodes() > 1 || sets_ranks => {
+                format!("plugin={}\n", Ranks::slurm_plugin())
+                    + &logic(include_str!("scripts/srun.sh"))
+            }
             None => "launcher=()\n".into(),
         };
         let body = [

@@ -4,7 +4,7 @@ use super::commands::Cluster;
 use super::files::{Files, Role};
 use super::queue::{self, Queued};
 use super::{Options, SlurmError};
-use crate::results::{Results, read_if_present, shard_files};
+use crate::results::{Cell, Results, Unfinished, read_if_present, shard_files};
 use crate::sweep::Job;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,6 +21,8 @@ pub struct Status {
     pub exact: u64,
     /// The time that the finished samples took, summed.
     pub seconds: f64,
+    /// The samples whose solves have been saved part of the way, the longest first.
+    pub unfinished: Vec<SampleProgress>,
     /// Whether the results file itself has every sample.
     pub merged: bool,
     /// The shards, for each number of them that has left a file.
@@ -31,6 +33,21 @@ pub struct Status {
     pub queue: Option<Vec<QueuedGroup>>,
     /// The folder of logs, if the job has been submitted.
     pub logs: Option<PathBuf>,
+}
+
+/// How far the solve of one sample has come.
+#[derive(Clone, Debug, Serialize)]
+pub struct SampleProgress {
+    /// Its cell.
+    pub cell: Cell,
+    /// Its number in the cell.
+    pub sample: u32,
+    /// The wall time spent on it.
+    pub seconds: f64,
+    /// The search nodes that it has visited.
+    pub nodes: u64,
+    /// The estimated share of its current search that is done, or 0 if it is between searches.
+    pub fraction: f64,
 }
 
 /// The progress of one way to cut the job into shards.
@@ -67,11 +84,31 @@ impl Status {
             status.requested += u64::from(asked.requested);
             let samples = union.results.cells[cell].samples().iter();
             for sample in samples.take_while(|sample| sample.index < asked.requested) {
-                status.done += u64::from(sample.is_settled(&job.solver.settings));
                 status.exact += u64::from(sample.is_exact());
                 status.seconds += f64::from(sample.seconds);
             }
         }
+        status.done = status.requested - job.pending_by_shard(&union.results, 1)[0];
+        for (&(cell, sample), solve) in &union.results.unfinished {
+            if (job.grid.cells.get(&cell)).is_some_and(|asked| sample < asked.requested) {
+                let Unfinished {
+                    seconds,
+                    nodes,
+                    fraction,
+                    ..
+                } = *solve;
+                status.unfinished.push(SampleProgress {
+                    cell,
+                    sample,
+                    seconds,
+                    nodes,
+                    fraction,
+                });
+            }
+        }
+        status
+            .unfinished
+            .sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         let files = shard_files(&job.output)?;
         let counts: BTreeSet<u32> = files.iter().map(|(shard, _)| shard.count).collect();
         let progress = |&count: &u32| ShardProgress {
@@ -98,9 +135,9 @@ impl Status {
 
 /// Those of `count` shards that lack samples.
 pub(super) fn unfinished_shards(job: &Job, saved: &Results, count: u32) -> Vec<u32> {
-    // Samples are dealt in turn, so any shards beyond their number are empty.
-    let dealt = job.grid.totals().requested.min(count.into()) as u32;
-    let pending = job.pending_by_shard(saved, dealt).into_iter().zip(0..);
+    // Shards take samples in turn, so any shards beyond their number are empty.
+    let used = job.grid.totals().requested.min(count.into()) as u32;
+    let pending = job.pending_by_shard(saved, used).into_iter().zip(0..);
     let unfinished = pending.filter(|&(samples, _)| samples > 0);
     unfinished.map(|(_, index)| index).collect()
 }

@@ -9,15 +9,13 @@ use super::script::Scripts;
 use super::status::{is_merged, unfinished_shards};
 use super::{Options, Plan, Script, Shape, SlurmError};
 use crate::atomic;
-use crate::kernels::SOLVER_VERSION;
-use crate::kernels::random::Stream;
-use crate::results::{Lock, Results};
+use crate::results::{Lock, Results, Store};
 use crate::sweep::Job;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The pilot only has to find the dearest sample.
+/// The pilot only has to find the longest step that cannot resume.
 const PILOT: Duration = Duration::from_secs(3);
 
 /// How to submit.
@@ -25,7 +23,7 @@ const PILOT: Duration = Duration::from_secs(3);
 pub struct Mode {
     /// Make the scripts, and neither save nor submit them.
     pub dry_run: bool,
-    /// Do not check that the dearest sample fits the time limit.
+    /// Do not check that the steps which cannot resume fit the time limit.
     pub force: bool,
 }
 
@@ -93,7 +91,7 @@ pub fn submit(
         files,
         program,
         figure: &figure,
-        work: digest(job),
+        work: job.digest(),
         task_bytes: rank_bytes(job, saved, shape),
         merge_bytes: table_bytes(saved),
     };
@@ -106,8 +104,12 @@ pub fn submit(
         mode,
     };
     let mut submission = submitter.shards_to_run(submitter.shard_count());
-    if !submission.indices.is_empty() && !mode.force {
-        Plan::new(job, saved, PILOT)?.check_fits(shape, options.time())?;
+    if !submission.indices.is_empty() {
+        // Or the merge would refuse the file, after all the work.
+        Store::open(&job.output, Results::new(job.grid.seed))?.check_replaceable()?;
+        if !mode.force {
+            Plan::new(job, saved, PILOT)?.check_fits(options.time())?;
+        }
     }
     if !mode.dry_run {
         // SLURM accepts a job whose log has no folder, and then fails to start it.
@@ -116,13 +118,27 @@ pub fn submit(
             std::fs::create_dir_all(&path).map_err(|cause| SlurmError::Folder { path, cause })?;
         }
     }
-    submitter.add_array(&mut submission)?;
-    let merged = submitter.add_merge(&mut submission);
-    merged.map_err(|error| match submission.array {
-        Some(_) => SlurmError::NoMerge(Box::new(error)),
-        None => error,
-    })?;
-    Ok(submission)
+    loop {
+        submitter.add_array(&mut submission)?;
+        let Err(error) = submitter.add_merge(&mut submission) else {
+            return Ok(submission);
+        };
+        let fewer = (submission.indices.len() as u32).saturating_sub(1);
+        match submission.array.and_then(|array| array.id) {
+            Some(id)
+                if is_over_quota(&error) && fewer > 0 && submitter.queued_count().is_none() =>
+            {
+                tracing::info!(
+                    "the array fills the site's quota; using {fewer} shards, to leave room for the merge"
+                );
+                submitter.cluster.run("scancel", [id.to_string()])?;
+                queue::list_settled(&submitter.cluster, files)?;
+                submission = submitter.shards_to_run(fewer);
+            }
+            Some(_) => return Err(SlurmError::NoMerge(Box::new(error))),
+            None => return Err(error),
+        }
+    }
 }
 
 struct Submitter<'a> {
@@ -270,21 +286,4 @@ fn figure_path(files: &Files, options: &Options) -> Result<PathBuf, SlurmError> 
         return Ok(format!("{}.png", files.stem).into());
     };
     std::path::absolute(path).map_err(|_| SlurmError::Path(path.clone()))
-}
-
-/// Equal for two jobs when their shards hold the same samples, solved the same way.
-fn digest(job: &Job) -> u64 {
-    let settings = job.solver.settings;
-    let mut key = vec![
-        job.solver.seed,
-        settings.budget,
-        settings.effort.into(),
-        settings.kernel as u64,
-        SOLVER_VERSION.into(),
-    ];
-    for (cell, record) in &job.grid.cells {
-        key.push(cell.ensemble.key());
-        key.extend([cell.n, cell.p, record.requested].map(u64::from));
-    }
-    Stream::keyed(&key).bits()
 }

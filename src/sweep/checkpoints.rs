@@ -1,8 +1,10 @@
 //! Saves solved samples from time to time, on a thread of its own, so that no rank waits for a disk.
 
-use super::crew::Harvest;
+use super::messages::{Output, Solved};
 use crate::kernels::Monitor;
-use crate::results::{ResultsError, Store};
+use crate::results::{Conflict, Results, ResultsError, Store};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -13,14 +15,17 @@ const LONGEST_INTERVAL: Duration = Duration::from_secs(60);
 const RUN_TIME_PER_SAVING_TIME: u32 = 100;
 const SAVING_SECONDS_PER_SAMPLE: f64 = 2e-7;
 const LONGEST_DELAY: Duration = Duration::from_secs(600);
+/// The solves that are under way are asked for this long before a save.
+const NOTICE: Duration = Duration::from_millis(300);
 
 enum Request {
-    Keep(Harvest),
+    Keep(Output),
     SaveNow,
 }
 
 pub(super) struct Checkpoints {
     requests: Sender<Request>,
+    save_is_near: Arc<AtomicBool>,
     thread: JoinHandle<Result<Store, ResultsError>>,
 }
 
@@ -28,15 +33,24 @@ impl Checkpoints {
     /// A save that fails cancels the `monitor`: work that cannot be kept is not worth doing.
     pub fn start(store: Store, monitor: &Monitor) -> Checkpoints {
         let (requests, inbox) = mpsc::channel();
-        let monitor = monitor.clone();
-        let thread =
-            std::thread::spawn(move || keep(store, inbox).inspect_err(|_| monitor.cancel()));
-        Checkpoints { requests, thread }
+        let (monitor, save_is_near) = (monitor.clone(), Arc::new(AtomicBool::new(false)));
+        let notice = save_is_near.clone();
+        let work = move || keep(store, inbox, &notice).inspect_err(|_| monitor.cancel());
+        Checkpoints {
+            requests,
+            save_is_near,
+            thread: std::thread::spawn(work),
+        }
     }
 
-    pub fn keep(&self, harvest: Harvest) {
+    pub fn keep(&self, output: Output) {
         // If the thread has failed, `finish` says why.
-        let _ = self.requests.send(Request::Keep(harvest));
+        let _ = self.requests.send(Request::Keep(output));
+    }
+
+    /// True once before each save, when it is time to hand in the solves that are under way.
+    pub fn take_notice(&self) -> bool {
+        self.save_is_near.swap(false, Ordering::Relaxed)
     }
 
     pub fn save_now(&self) {
@@ -51,7 +65,7 @@ impl Checkpoints {
 }
 
 /// A crash loses at most a tenth of the run or a minute, unless the file is very slow to save.
-fn interval(run_time: Duration, saving_time: Duration) -> Duration {
+pub(crate) fn interval(run_time: Duration, saving_time: Duration) -> Duration {
     let usual = (run_time / 10).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
     usual.max(saving_time * RUN_TIME_PER_SAVING_TIME)
 }
@@ -62,31 +76,44 @@ fn delay(unsaved_samples: usize) -> Duration {
     (saving_time * RUN_TIME_PER_SAVING_TIME).min(LONGEST_DELAY)
 }
 
-fn keep(mut store: Store, inbox: Receiver<Request>) -> Result<Store, ResultsError> {
+fn keep(
+    mut store: Store,
+    inbox: Receiver<Request>,
+    notice: &AtomicBool,
+) -> Result<Store, ResultsError> {
     let start = Instant::now();
     let mut due = start + interval(Duration::ZERO, store.last_transfer());
-    let mut unsaved = Harvest::new();
+    let mut unsaved = Output::default();
+    let mut noticed = None;
     // Not counted before the first save, which comes early to show that saving works.
     let mut new_samples = None;
     loop {
         let (urgent, last) = match inbox.recv_timeout(SHORTEST_INTERVAL / 10) {
-            Ok(Request::Keep(harvest)) => {
-                let count: usize = harvest.iter().map(|(_, run)| run.len()).sum();
-                new_samples = new_samples.map(|earlier| earlier + count);
-                unsaved.extend(harvest);
+            Ok(Request::Keep(output)) => {
+                let count: u32 = output.solved.iter().map(|solved| solved.count).sum();
+                new_samples = new_samples.map(|earlier| earlier + count as usize);
+                unsaved.solved.extend(output.solved);
+                unsaved.unfinished.extend(output.unfinished);
                 (false, false)
             }
             Ok(Request::SaveNow) => (true, false),
             Err(RecvTimeoutError::Timeout) => (false, false),
             Err(RecvTimeoutError::Disconnected) => (true, true),
         };
-        let is_due = Instant::now() >= due + delay(new_samples.unwrap_or(0));
-        if !unsaved.is_empty() && (urgent || is_due) {
-            add(&mut store, std::mem::take(&mut unsaved))?;
-            store.save()?;
-            tracing::debug!("saved in {:.3} s", store.last_transfer().as_secs_f64());
+        let now = Instant::now();
+        if noticed.is_none() && now + NOTICE >= due + delay(new_samples.unwrap_or(0)) {
+            notice.store(true, Ordering::Relaxed);
+            noticed = Some(now);
+        }
+        if urgent || noticed.is_some_and(|noticed| now >= noticed + NOTICE) {
+            if !unsaved.is_empty() {
+                store.change(|results| add(results, std::mem::take(&mut unsaved)))?;
+                store.save()?;
+                tracing::debug!("saved in {:.3} s", store.last_transfer().as_secs_f64());
+                new_samples = Some(0);
+            }
             due = Instant::now() + interval(start.elapsed(), store.last_transfer());
-            new_samples = Some(0);
+            noticed = None;
         }
         if last {
             return Ok(store);
@@ -95,13 +122,23 @@ fn keep(mut store: Store, inbox: Receiver<Request>) -> Result<Store, ResultsErro
 }
 
 /// Each cell is added to once, and in order, whichever threads and ranks its samples came from.
-fn add(store: &mut Store, mut harvest: Harvest) -> Result<(), ResultsError> {
-    harvest.sort_by_key(|(cell, samples)| (*cell, samples.first().map(|sample| sample.index)));
-    for runs in harvest.chunk_by_mut(|a, b| a.0 == b.0) {
-        let mut samples = Vec::with_capacity(runs.iter().map(|(_, run)| run.len()).sum());
-        runs.iter_mut()
-            .for_each(|(_, run)| samples.extend(std::mem::take(run)));
-        store.add(runs[0].0, samples)?;
+fn add(results: &mut Results, mut output: Output) -> Result<(), Conflict> {
+    let first = |solved: &Solved| solved.samples.first().map(|sample| sample.index);
+    output
+        .solved
+        .sort_by_key(|solved| (solved.cell, first(solved)));
+    for parts in output.solved.chunk_by_mut(|a, b| a.cell == b.cell) {
+        let mut samples = Vec::with_capacity(parts.iter().map(|part| part.samples.len()).sum());
+        let mut effective = Vec::new();
+        for part in &mut *parts {
+            samples.extend(std::mem::take(&mut part.samples));
+            effective.extend(std::mem::take(&mut part.effective));
+        }
+        results.add(parts[0].cell, samples)?;
+        results.add_effective(parts[0].cell, effective);
+    }
+    for (key, solve) in output.unfinished {
+        results.add_unfinished(key, solve);
     }
     Ok(())
 }

@@ -59,17 +59,9 @@ pub enum SweepError {
         /// The sample.
         index: u32,
     },
-    /// The launcher and this program's MPI do not work together.
-    #[error("{0}")]
-    Launcher(String),
-    /// Another rank met an error.
-    #[error("rank {rank}: {cause}")]
-    Rank {
-        /// Which.
-        rank: usize,
-        /// Its message.
-        cause: String,
-    },
+    /// The ranks could not work together.
+    #[error(transparent)]
+    Ranks(#[from] crate::ranks::RanksError),
 }
 
 impl Faulty for SweepError {
@@ -80,11 +72,9 @@ impl Faulty for SweepError {
             SweepError::Text(_)
             | SweepError::NotAJob(_)
             | SweepError::Job { .. }
-            | SweepError::Memory { .. }
-            | SweepError::Launcher(_) => Fault::Usage,
-            SweepError::Threads { .. } | SweepError::Panicked { .. } | SweepError::Rank { .. } => {
-                Fault::Failed
-            }
+            | SweepError::Memory { .. } => Fault::Usage,
+            SweepError::Ranks(error) => error.fault(),
+            SweepError::Threads { .. } | SweepError::Panicked { .. } => Fault::Failed,
         }
     }
 }

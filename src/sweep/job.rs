@@ -3,7 +3,9 @@
 use super::options::{Ensembles, Options, Overlaps};
 use super::{Solver, SweepError};
 use crate::ensemble::{Ensemble, SizeError, check_size};
+use crate::kernels::driver::fingerprint;
 use crate::kernels::{Graph, Kernel, Settings};
+use crate::ranks::Work;
 use crate::results::{Cell, MAX_CELLS, MAX_SAMPLES, Record, Results, Shard, check_name};
 use crate::text;
 use std::collections::BTreeMap;
@@ -129,8 +131,44 @@ impl Job {
     }
 
     /// The file that this run writes: its shard's, or else the whole sweep's.
-    pub fn target(&self) -> PathBuf {
+    pub(super) fn target(&self) -> PathBuf {
         (self.shard).map_or_else(|| self.output.clone(), |shard| shard.path(&self.output))
+    }
+
+    /// Equal for two jobs when their shards hold the same samples, measured the same way.
+    pub(crate) fn digest(&self) -> u64 {
+        let Settings {
+            budget,
+            effort,
+            kernel,
+            ..
+        } = self.solver.settings;
+        let cells = self.grid.cells.iter();
+        let asked =
+            cells.map(|(cell, record)| (cell, record.requested, record.requested_effective));
+        fingerprint(&(
+            self.solver.seed,
+            budget,
+            effort,
+            kernel as u8,
+            Vec::from_iter(asked),
+        )) as u64
+    }
+
+    /// What this job asks of a rank. Ranks share it only if they would write the same samples to
+    /// the same file.
+    pub fn work(&self) -> Work {
+        let target = self.target();
+        let folder = crate::atomic::folder_of(&target)
+            .canonicalize()
+            .unwrap_or_default();
+        let place = folder.join(target.file_name().unwrap_or_default());
+        // The scripts of `submit` give all the tasks of a launch one shard, and say so.
+        let is_shared = std::env::var_os("STROOP_SHARED_SHARD").is_some();
+        Work {
+            identity: fingerprint(&(self.digest(), place.as_os_str().as_encoded_bytes())) as u64,
+            parts: (self.shard.filter(|_| !is_shared)).map_or(1, |shard| shard.count as usize),
+        }
     }
 }
 
@@ -187,7 +225,10 @@ fn cells(options: &Options) -> Result<BTreeMap<Cell, Record>, JobError> {
     }
     let cells_of = |&ensemble: &Ensemble| {
         shapes.iter().map(move |(&(n, p), densities)| {
-            let record = Record::new(requested(&ensemble) as u32, densities.iter().copied());
+            let mut record = Record::new(requested(&ensemble) as u32, densities.iter().copied());
+            if options.measure.is_some_and(|measures| measures.effective) {
+                record.requested_effective = record.requested;
+            }
             (Cell { ensemble, n, p }, record)
         })
     };

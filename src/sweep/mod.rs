@@ -1,30 +1,33 @@
 //! Solves a grid of samples, on threads, MPI ranks and shards.
 //!
-//! A [`Job`] less what its files hold gives the pending samples, dearest first. A [`Solver`] turns
-//! each key into bounds, and [`run`] saves them as they come.
+//! A [`Job`] less what its files hold gives the pending samples, the most expensive first. Rank 0
+//! hands them out in batches, each rank's threads solve them, and rank 0 saves them as they come.
 
 mod checkpoints;
-mod cost;
-mod crew;
+mod coordinator;
+mod costs;
 mod error;
 mod job;
 mod list;
+mod messages;
 mod options;
 mod pending;
-mod progress;
 mod queue;
-mod ranks;
 mod run;
+mod scheduler;
 mod solver;
+mod threads;
 mod values;
+mod worker;
 
+pub(crate) use checkpoints::interval as checkpoint_interval;
+pub(crate) use costs::{Costs, Expected, Timing};
 pub use error::SweepError;
 pub use job::{DEFAULT_SAMPLES, DEFAULT_SEED, Job, JobError};
 pub use list::List;
-pub use options::{Ensembles, Options, Overlaps};
-pub use pending::Span;
-pub use ranks::{Coordinator, Role, Worker};
-pub use run::{Outcome, run};
+pub use options::{Ensembles, Measures, Options, Overlaps};
+pub(crate) use pending::Span;
+pub use run::{Outcome, run, sweep};
 pub use solver::Solver;
-pub(crate) use solver::follows_from_theorem;
 pub use values::{kernel_name, parse_count, parse_kernel, parse_threads};
+pub use worker::serve;

@@ -57,6 +57,43 @@ impl FromStr for Ensembles {
     }
 }
 
+/// What to measure in each sample. Its capacity is always among them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Measures {
+    /// Whether its effective capacity is too.
+    pub effective: bool,
+}
+
+impl FromStr for Measures {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Measures, String> {
+        let is_effective = |name: &str| match &*name.to_lowercase() {
+            "capacity" => Ok(false),
+            "effective" => Ok(true),
+            _ => Err(format!(
+                "`{name}` is not a measure; choose capacity, effective or both"
+            )),
+        };
+        let named: Vec<bool> = parts(text).map(is_effective).collect::<Result<_, _>>()?;
+        let effective = named
+            .into_iter()
+            .max()
+            .ok_or("the list of measures is empty")?;
+        Ok(Measures { effective })
+    }
+}
+
+impl fmt::Display for Measures {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if self.effective {
+            "capacity,effective"
+        } else {
+            "capacity"
+        })
+    }
+}
+
 /// The keys of a job file, which are the names of `stroop sweep`'s flags.
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -79,6 +116,9 @@ pub struct Options {
     /// The seed of every network.
     #[serde(deserialize_with = "count")]
     pub seed: Option<u64>,
+    /// What to measure in each sample.
+    #[serde(deserialize_with = "parsed")]
+    pub measure: Option<Measures>,
     /// The most search nodes for one sample.
     #[serde(deserialize_with = "count")]
     pub budget: Option<u64>,
@@ -115,6 +155,7 @@ impl Options {
             density,
             samples: self.samples.or(defaults.samples),
             seed: self.seed.or(defaults.seed),
+            measure: self.measure.or(defaults.measure),
             budget: self.budget.or(defaults.budget),
             effort: self.effort.or(defaults.effort),
             kernel: self.kernel.or(defaults.kernel),
@@ -144,6 +185,7 @@ impl Options {
             ("density", self.density.as_ref().map(quoted)),
             ("samples", self.samples.map(|count| count.to_string())),
             ("seed", self.seed.map(|seed| seed.to_string())),
+            ("measure", self.measure.map(quoted)),
             ("budget", self.budget.map(|nodes| nodes.to_string())),
             ("effort", self.effort.map(|sweeps| sweeps.to_string())),
             ("kernel", self.kernel.map(kernel_name).map(quoted)),

@@ -1,14 +1,21 @@
-//! From a sample's key to its bounds.
+//! From a sample's key to its measures.
 
+use super::Span;
 use crate::ensemble::{self, Ensemble};
-use crate::kernels::{self, Kernel, Monitor, SOLVER_VERSION, Settings};
-use crate::results::{Cell, Sample};
+use crate::kernels::{self, Kernel, Monitor, Network, Settings, Shape};
+use crate::profile::effective_capacity;
+use crate::results::{Attempt, Cell, Effective, Sample};
 use std::time::Instant;
 
 /// Up to this N the search must find the ring's capacity by itself, which tests the search.
 const LARGEST_RING_SEARCHED: u32 = 64;
 
-/// All that decides a sample's bounds, besides its key.
+const DRAWING_SECONDS_PER_TASK: f64 = 5e-8;
+const EFFECTIVE_SECONDS_PER_TASK: f64 = 2e-6;
+
+const CHECKED: &str = "a job checks its sizes";
+
+/// All that decides a sample's measures, besides its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Solver {
     /// The seed of every network.
@@ -18,32 +25,71 @@ pub struct Solver {
 }
 
 impl Solver {
+    pub(crate) fn network(&self, cell: Cell, index: u32) -> Network {
+        let (n, p) = (cell.n as usize, cell.p as usize);
+        ensemble::sample(cell.ensemble, n, p, self.seed, index.into()).expect(CHECKED)
+    }
+
     /// Draws sample `index` of `cell` and solves it on the current rayon pool. A cancelled search
     /// gives `None`, since another run might not repeat its bounds.
-    pub fn solve(&self, cell: Cell, index: u32, monitor: &Monitor) -> Option<Sample> {
+    pub(crate) fn solve(&self, cell: Cell, index: u32, monitor: &Monitor) -> Option<Sample> {
         let start = Instant::now();
-        let (n, p) = (cell.n as usize, cell.p as usize);
-        let solution = if follows_from_theorem(cell) {
-            ensemble::ring_solution(n, p).expect("a job checks its sizes")
+        let solution = if Solver::follows_from_theorem(cell) {
+            ensemble::ring_solution(cell.n as usize, cell.p as usize).expect(CHECKED)
         } else {
-            let network = ensemble::sample(cell.ensemble, n, p, self.seed, index.into())
-                .expect("a job checks its sizes");
-            kernels::solve(&network, &self.settings, monitor)
+            kernels::solve(&self.network(cell, index), &self.settings, monitor)
         };
+        let attempt = Attempt::with(&self.settings);
         (!solution.cancelled).then(|| Sample {
             index,
             lower: solution.lower() as u32,
             upper: solution.upper as u32,
+            upper_method: solution.upper_method,
             nodes: solution.nodes,
             seconds: start.elapsed().as_secs_f32(),
-            budget: self.settings.budget,
-            effort: self.settings.effort,
-            solver_version: SOLVER_VERSION,
+            budget: attempt.budget,
+            effort: attempt.effort,
+            solver_version: attempt.solver_version,
         })
     }
 
+    /// The same sample's effective capacity, unless cancelled.
+    pub(crate) fn effective(&self, cell: Cell, index: u32, monitor: &Monitor) -> Option<Effective> {
+        let best = effective_capacity(&self.network(cell, index), self.settings.simd, monitor)?;
+        Some(Effective {
+            index,
+            size: best.size as u32,
+            value: best.value,
+            sem: best.sem,
+        })
+    }
+
+    /// Roughly the seconds that one sample of `span` takes on one core, from its shape alone.
+    pub(crate) fn guess_seconds(&self, span: &Span) -> f64 {
+        let (n, cell) = (span.cell.n as usize, span.cell);
+        let shape = Shape {
+            inputs: n,
+            outputs: n,
+            tasks: n * cell.p as usize,
+        };
+        let mut seconds = 1e-6 + DRAWING_SECONDS_PER_TASK * shape.tasks as f64;
+        if span.capacity && !Solver::follows_from_theorem(cell) && cell.ensemble != Ensemble::Hub {
+            seconds += kernels::guess_seconds(shape, &self.settings);
+        }
+        if span.effective {
+            seconds += EFFECTIVE_SECONDS_PER_TASK * shape.tasks as f64;
+        }
+        seconds
+    }
+
+    /// The same for all the samples of `spans`.
+    pub(crate) fn guess_total(&self, spans: &[Span]) -> f64 {
+        let total = |span| self.guess_seconds(span) * f64::from(span.count);
+        spans.iter().map(total).sum()
+    }
+
     /// A generous estimate of the memory that one sample of `cell` takes while it is solved.
-    pub fn memory_bytes(&self, cell: Cell) -> u64 {
+    pub(crate) fn memory_bytes(&self, cell: Cell) -> u64 {
         let tasks = u64::from(cell.n) * u64::from(cell.p);
         // The graph, its reordered copy and the search's own sets, at a bit for each pair of tasks.
         let graphs = match self.settings.kernel {
@@ -52,8 +98,8 @@ impl Solver {
         };
         ensemble::memory_bytes(cell.n as usize, cell.p as usize) + graphs
     }
-}
 
-pub(crate) fn follows_from_theorem(cell: Cell) -> bool {
-    cell.ensemble == Ensemble::Ring && cell.n > LARGEST_RING_SEARCHED
+    pub(crate) fn follows_from_theorem(cell: Cell) -> bool {
+        cell.ensemble == Ensemble::Ring && cell.n > LARGEST_RING_SEARCHED
+    }
 }

@@ -19,6 +19,7 @@ samples = 4
 budget = 2000
 effort = 2
 seed = 7
+measure = ["capacity", "effective"]
 """
 
 
@@ -44,10 +45,12 @@ def test_cells_are_selected_by_their_coordinates(path: Path, engine: str) -> Non
         assert ring.capacity_std.sel(p=3) == 0
         assert ring.predicted.isnull().all()
         assert grid.predicted.sel(ensemble="regular", n=50, p=1) == 50
+        assert ring.ensemble_upper.isnull().all()
+        assert 25 < grid.ensemble_upper.sel(ensemble="regular", n=50, p=3) <= 30
         beyond = grid.sel(n=2, p=3)
         assert beyond.lower_mean.isnull().all()
         assert (beyond.sample_count == 0).all()
-        assert (grid.seed, grid.format_version, grid.jobs) == (7, 1, JOB)
+        assert (grid.seed, grid.format_version, grid.jobs) == (7, 2, JOB)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -69,6 +72,22 @@ def test_statistics_follow_from_the_samples(path: Path, engine: str) -> None:
                 np.testing.assert_allclose(cell[f"capacity_{name}"], expected)
             exact_cells.append(exact.all())
     assert any(exact_cells) and not all(exact_cells)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_effective_statistics_and_upper_methods(path: Path, engine: str) -> None:
+    grid = xr.load_dataset(path, engine=engine).sel(ensemble="regular")
+    rows = xr.load_dataset(path, engine=engine, group="effective").to_dataframe()
+    for (n, p), samples in rows[rows.ensemble == 0].groupby(["n", "p"]):
+        cell = grid.sel(n=n, p=p)
+        assert cell.effective_count == len(samples) == 4
+        assert cell.effective_size_mean == samples["size"].mean()
+        for name in ["mean", "std", "sem", "min", "max"]:
+            expected = samples.value.agg(name)
+            np.testing.assert_allclose(cell[f"effective_{name}"], expected, atol=1e-12)
+    codes = xr.load_dataset(path, engine=engine, group="samples").upper_method
+    methods = set(np.array(codes.flag_meanings.split())[codes])
+    assert "reduction" in methods and "unknown" not in methods
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -1,25 +1,36 @@
-//! The work-stealing driver that both exact kernels share.
+//! The work-stealing driver that all exact searches share. docs/algorithms/driver.md explains it.
 //!
-//! A kernel is a sequential depth-first search that can pause. The driver runs it in short slices,
-//! on any rayon thread that is idle, and charges the slices in depth-first order. The outcome is
-//! therefore the one that a single thread would reach.
+//! A search is sequential and depth-first, and can pause. The driver runs it in short slices, on any
+//! thread or rank that is idle, and charges the slices in depth-first order. The outcome is
+//! therefore the one that a single thread would reach, however often the search is interrupted.
 
 mod estimate;
+mod journal;
 mod ledger;
+mod open;
+mod peer;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use estimate::estimate_nodes;
+pub use journal::Journal;
+pub(crate) use journal::remember;
+pub use peer::{Peer, PeerMessage};
 
-use crate::{Monitor, Progress};
-use ledger::Ledger;
+use crate::{Monitor, Query};
+use journal::Listed;
+use ledger::{Ledger, Part};
+use open::{AnySearch, Open};
 use serde::{Serialize, de::DeserializeOwned};
-use std::sync::Mutex;
+use std::sync::Arc;
+use std::time::Instant;
 
 /// A search tree whose shape does not depend on the order in which it is explored.
 pub trait Tree: Sync {
-    /// All that is needed to explore one subtree, on any thread.
-    type Node: Send + Serialize + DeserializeOwned;
+    /// All that is needed to explore one subtree, on any thread or rank.
+    type Node: Clone + Send + Serialize + DeserializeOwned + 'static;
     /// What the search looks for.
-    type Found: Send + Serialize + DeserializeOwned;
+    type Found: Clone + Send + Serialize + DeserializeOwned + 'static;
 
     /// The nodes in a slice: enough to take a few milliseconds.
     fn slice_nodes(&self) -> u64;
@@ -113,85 +124,84 @@ pub fn search<T: Tree>(
     budget: &mut Budget,
     monitor: &Monitor,
 ) -> Outcome<T::Found> {
-    if budget.left() == 0 {
+    search_as(None, tree, root, expected, budget, monitor)
+}
+
+/// How a search is known outside its own run.
+#[derive(Clone, Copy)]
+pub(crate) struct Name<'a, 'q> {
+    /// A [`fingerprint`] of all that decides its tree and its root.
+    pub key: &'a (dyn Fn() -> u128 + Sync),
+    /// What another rank can build the same tree from, if there is such a thing.
+    pub query: Option<&'a Query<'q>>,
+}
+
+/// The same as [`search`]. With a `name`, the monitor's [`Journal`] can also resume it and lend it.
+pub(crate) fn search_as<T: Tree>(
+    name: Option<Name>,
+    tree: &T,
+    root: T::Node,
+    expected: u64,
+    budget: &mut Budget,
+    monitor: &Monitor,
+) -> Outcome<T::Found> {
+    let limit = budget.left();
+    if limit == 0 {
         return Outcome::Exhausted;
     }
-    let slice_nodes = tree.slice_nodes().min(budget.left());
-    let mut ledger = Ledger::new(*budget);
-    ledger.record(Vec::new(), tree.explore(root, slice_nodes));
-    // Most trees end within their first slice, and should not pay for sharing.
-    if !ledger.is_settled() {
-        let crew = Crew {
-            tree,
-            slice_nodes,
-            expected,
-            monitor,
-            state: Mutex::new(Shared { ledger, workers: 1 }),
-        };
-        rayon::in_place_scope(|scope| crew.work(scope));
-        ledger = crew
-            .state
-            .into_inner()
-            .expect("a panic would have left the scope")
-            .ledger;
-    }
-    let outcome;
-    (outcome, *budget) = ledger.close();
-    outcome
-}
-
-/// The threads at work on one tree.
-struct Crew<'a, T: Tree> {
-    tree: &'a T,
-    slice_nodes: u64,
-    expected: u64,
-    monitor: &'a Monitor,
-    state: Mutex<Shared<T>>,
-}
-
-struct Shared<T: Tree> {
-    ledger: Ledger<T::Node, T::Found>,
-    /// The workers that are running or waiting to be stolen.
-    workers: usize,
-}
-
-impl<T: Tree> Crew<'_, T> {
-    /// Explores waiting subtrees until none waits.
-    fn work<'scope>(&'scope self, scope: &rayon::Scope<'scope>) {
-        let threads = rayon::current_num_threads();
-        let mut finished = None;
-        loop {
-            let Ok(mut state) = self.state.lock() else {
-                return;
+    let slice_nodes = tree.slice_nodes().min(limit);
+    let journal = monitor.journal().map(|journal| (journal, Instant::now()));
+    let journal = journal.filter(|_| name.is_some());
+    let key = || fingerprint(&(name.map(|name| (name.key)()), limit, slice_nodes));
+    let ledger = match journal.and_then(|(journal, _)| journal.recall::<Vec<_>>(key)) {
+        Some(parts) => Ledger::new(limit, parts),
+        None => Ledger::new(limit, tree.explore(root, slice_nodes).into_parts()),
+    };
+    let finish = |(outcome, nodes): (Outcome<T::Found>, u64), budget: &mut Budget| {
+        if let Some((journal, start)) = journal.filter(|_| !monitor.is_cancelled()) {
+            let found = match &outcome {
+                Outcome::Found(found) => Some(found),
+                _ => None,
             };
-            let Shared { ledger, workers } = &mut *state;
-            if let Some((path, slice)) = finished.take() {
-                ledger.record(path, slice);
-            }
-            let next = if self.monitor.is_cancelled() {
-                None
-            } else {
-                ledger.take_next()
-            };
-            let Some((path, node)) = next else {
-                *workers -= 1;
-                return;
-            };
-            let recruits = ledger.waiting().min(threads.saturating_sub(*workers));
-            *workers += recruits;
-            let done = ledger.explored() as f64;
-            drop(state);
-            if self.expected > 0 {
-                // An estimate may be too low, and some time is always left.
-                let fraction = done / (self.expected as f64).max(1.05 * done);
-                self.monitor.report(Progress {
-                    stage: "searching",
-                    fraction,
-                    count: None,
-                });
-            }
-            (0..recruits).for_each(|_| scope.spawn(|scope| self.work(scope)));
-            finished = Some((path, self.tree.explore(node, self.slice_nodes)));
+            let parts: &[Part<(), _>] = &[Part::Done(nodes, found)];
+            journal.keep(start, key, nodes.min(limit), &parts);
         }
+        budget.charge(nodes);
+        outcome
+    };
+    // Most trees end within their first slice, and should not pay for sharing.
+    if ledger.is_settled() || monitor.is_cancelled() {
+        return finish(ledger.outcome(), budget);
     }
+    let open = Arc::new(Open::new(ledger, expected));
+    let search: Arc<dyn AnySearch> = open.clone();
+    if let Some((journal, _)) = journal {
+        let query = name.and_then(|name| name.query).filter(|_| journal.lends());
+        journal.list(Listed {
+            key: key(),
+            search: search.clone(),
+            limit,
+            query: query.map(|query| encode(query).into()),
+        });
+    }
+    open.explore(tree, monitor);
+    // A cancelled search stays listed, for the last checkpoint.
+    if let Some((journal, _)) = journal.filter(|_| !monitor.is_cancelled()) {
+        journal.unlist(&search);
+    }
+    let outcome = open.state().ledger.outcome();
+    finish(outcome, budget)
+}
+
+/// A hash of `value` that is the same on every machine, and too long to collide by chance.
+pub fn fingerprint(value: &impl Serialize) -> u128 {
+    xxhash_rust::xxh3::xxh3_128(&encode(value))
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("all that a search holds can be serialised")
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    postcard::from_bytes(bytes).ok()
 }

@@ -17,6 +17,8 @@ pub(super) struct Piece<'a> {
     pub cliques: OnceLock<Cliques>,
     #[serde(skip)]
     pub orders: Orders,
+    #[serde(skip)]
+    fingerprint: OnceLock<u128>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,7 +28,7 @@ pub(super) enum Subject<'a> {
 }
 
 /// An independent set of a piece, as a search finds it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Members {
     /// Tasks of a network.
     Tasks(Vec<Task>),
@@ -62,7 +64,13 @@ impl<'a> Piece<'a> {
             interference: OnceLock::new(),
             cliques: OnceLock::new(),
             orders: Orders::default(),
+            fingerprint: OnceLock::new(),
         }
+    }
+
+    /// What stands for the piece in a journal.
+    pub fn fingerprint(&self) -> u128 {
+        *(self.fingerprint).get_or_init(|| crate::driver::fingerprint(&self.subject))
     }
 
     pub fn network(&self) -> Option<&Network> {

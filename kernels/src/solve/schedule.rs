@@ -8,7 +8,7 @@ use super::cost::{GENERAL_PRICE, Shape};
 use super::piece::{Members, Piece};
 use super::search::{Query, Search};
 use super::{Run, reduce};
-use crate::driver::{Budget, Outcome};
+use crate::driver::{Budget, Outcome, remember};
 use crate::{Graph, Kernel, UpperMethod, general, local, upper};
 use rayon::prelude::*;
 use std::borrow::Cow;
@@ -200,7 +200,9 @@ impl Schedule<'_, '_> {
                     settings, monitor, ..
                 },
             ) = (self.wanted() - 1, &self.run);
-            let (upper, method) = upper::thorough(network, lower, settings.simd, monitor);
+            let inputs = || ("bounds", self.piece.fingerprint(), lower);
+            let bound = || upper::thorough(network, lower, settings.simd, monitor);
+            let (upper, method) = remember(monitor, inputs, bound);
             self.prove_upper(upper, method);
         }
     }
@@ -272,14 +274,25 @@ impl Schedule<'_, '_> {
 
     fn local_search(&self, chain: u32, sweeps: u32) -> Members {
         let (upper, monitor) = (self.bounds.upper, self.run.monitor);
-        match self.piece.network() {
+        let (piece, witness) = (self.piece, &self.bounds.witness);
+        let inputs = || {
+            (
+                "local search",
+                piece.fingerprint(),
+                witness,
+                chain,
+                sweeps,
+                upper,
+            )
+        };
+        remember(monitor, inputs, || match self.piece.network() {
             Some(network) => local::restart(network, chain, sweeps, upper, monitor).into(),
             None => {
                 let start = self.piece.vertices(&self.bounds.witness);
                 let (graph, simd) = (self.piece.graph(), self.run.settings.simd);
                 general::walk(graph, start, chain, sweeps, upper, simd, monitor).into()
             }
-        }
+        })
     }
 
     fn search_locally(&mut self, sweeps: u32) {
@@ -371,7 +384,9 @@ impl Schedule<'_, '_> {
             let cap = best.map_or(limit, |best| best.nodes / 3 * 2);
             let price = search.price(self.piece.len());
             let query = self.query(search, size, cap / price);
-            let own_nodes = query.estimate(self.run.settings.simd, self.run.monitor);
+            let (simd, monitor) = (self.run.settings.simd, self.run.monitor);
+            let inputs = || ("estimate", query.fingerprint());
+            let own_nodes = remember(monitor, inputs, || query.estimate(simd, monitor));
             let nodes = own_nodes.saturating_mul(price);
             if nodes <= cap {
                 best = Some(Estimate { search, nodes });

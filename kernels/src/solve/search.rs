@@ -2,7 +2,7 @@
 
 use super::piece::{Members, Piece};
 use super::unpausable::{DiagramSearch, SmallTwoMask};
-use crate::driver::{self, Budget, Outcome, Tree};
+use crate::driver::{self, Budget, Name, Outcome, Tree};
 use crate::fractional::{self, Cliques};
 use crate::general::{self, Order};
 use crate::simd::Level;
@@ -124,6 +124,12 @@ impl Query<'_> {
         }
     }
 
+    /// What stands for the query in a journal.
+    pub(super) fn fingerprint(&self) -> u128 {
+        let piece = self.piece.fingerprint();
+        driver::fingerprint(&(self.search, self.size, self.upper, self.limit, piece))
+    }
+
     /// Estimates the tree's own nodes from a sample of it, and stops soon after passing the limit.
     pub(super) fn estimate(&self, simd: Level, monitor: &Monitor) -> u64 {
         let cap = self.limit;
@@ -160,6 +166,7 @@ impl Query<'_> {
         monitor: &Monitor,
     ) -> Outcome<Members> {
         let work = Decide {
+            query: self,
             expected: if expected > 0 { expected } else { self.limit },
             budget,
             monitor,
@@ -183,17 +190,29 @@ impl TreeWork for Sample<'_> {
 }
 
 /// The one place from which every exact search enters the driver.
-struct Decide<'a> {
+struct Decide<'a, 'q> {
+    query: &'a Query<'q>,
     expected: u64,
     budget: &'a mut Budget,
     monitor: &'a Monitor,
 }
 
-impl TreeWork for Decide<'_> {
+impl TreeWork for Decide<'_, '_> {
     type Output = Outcome<Members>;
 
     fn run<T: Tree<Found: Into<Members>>>(self, tree: &T, root: T::Node) -> Outcome<Members> {
-        match driver::search(tree, root, self.expected, self.budget, self.monitor) {
+        let name = Name {
+            key: &|| self.query.fingerprint(),
+            query: Some(self.query),
+        };
+        match driver::search_as(
+            Some(name),
+            tree,
+            root,
+            self.expected,
+            self.budget,
+            self.monitor,
+        ) {
             Outcome::Found(found) => Outcome::Found(found.into()),
             Outcome::Refuted => Outcome::Refuted,
             Outcome::Exhausted => Outcome::Exhausted,

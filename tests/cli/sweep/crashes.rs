@@ -44,7 +44,8 @@ fn a_cancelled_sample_is_not_stored() {
     std::thread::sleep(Duration::from_millis(100));
     running.signal("INT");
     assert_eq!(running.end().0, Some(75));
-    assert!(names(&scratch).is_empty());
+    let saved = stroop::results::read_if_present(&scratch.path("sweep.h5")).unwrap();
+    assert!(saved.is_none_or(|saved| saved.sample_count() == 0));
 }
 
 #[test]
@@ -144,4 +145,31 @@ fn an_abandoned_lock_expires() {
     std::fs::create_dir(scratch.path("sweep.h5.lock")).unwrap();
     scratch.succeeds("sweep --n 5");
     assert_eq!(names(&scratch), ["sweep.h5"]);
+}
+
+#[test]
+fn drafts_left_by_a_kill_are_removed_even_if_nothing_is_saved() {
+    let scratch = Scratch::new();
+    scratch.succeeds("sweep --n 5");
+    for folder in ["sweep.h5.lock", "sweep.shard-3-of-9.h5.lock"] {
+        std::fs::create_dir(scratch.path(folder)).unwrap();
+        let draft =
+            std::fs::File::create(scratch.path(folder).join("draft-elsewhere-1-a")).unwrap();
+        draft.set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    scratch.succeeds("sweep --n 5");
+    assert_eq!(names(&scratch), ["sweep.h5"]);
+}
+
+/// NFS replaces an open file in two steps, with no file in between.
+#[test]
+fn a_sweep_does_not_hold_its_file_open() {
+    let scratch = Scratch::new();
+    scratch.succeeds("sweep --n 5");
+    let running = Running::sweep(&scratch, ENDLESS);
+    wait_until(|| {
+        let open = std::fs::read_dir(format!("/proc/{}/fd", running.child.id())).unwrap();
+        let mut files = open.filter_map(|entry| entry.ok()?.path().read_link().ok());
+        !files.any(|file| file.ends_with("sweep.h5"))
+    });
 }

@@ -152,6 +152,7 @@ fn a_file_of_format_1_opens_whole() {
             budget,
             effort,
             solver_version,
+            ..
         } = sample;
         format!(
             "{ensemble},{n},{p},{index},{lower},{upper},{nodes},{seconds:.9},{budget},{effort},{solver_version}"
@@ -172,4 +173,74 @@ fn a_file_of_format_1_opens_whole() {
     scratch.succeeds("plot old.h5 -o old.svg");
     scratch.exits("merge old.h5 -o new.h5", 75);
     assert_eq!(read(&scratch, "new.h5"), old);
+}
+
+#[test]
+fn a_file_of_format_1_is_extended_and_only_its_bounds_are_trusted() {
+    let scratch = Scratch::new();
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
+    std::fs::copy(data.join("format-1.h5"), scratch.path("sweep.h5")).unwrap();
+    let old = read(&scratch, "sweep.h5");
+    let (cell, inexact) = old
+        .samples()
+        .find(|(_, sample)| !sample.is_exact())
+        .unwrap();
+    let Cell { ensemble, n, p } = cell;
+    let samples = old.cells[&cell].requested + 1;
+    scratch.succeeds(&format!(
+        "sweep --seed 7 --ensemble {ensemble} --n {n} --p {p} --samples {samples} --budget 0 --effort 0"
+    ));
+    let new = read(&scratch, "sweep.h5");
+    let retried = new.cells[&cell].samples()[inexact.index as usize];
+    assert!(retried.solver_version > 1 && retried.budget == 0);
+    assert!(retried.lower >= inexact.lower && retried.upper <= inexact.upper);
+    let others = |results: &Results| {
+        Vec::from_iter(
+            results
+                .cells
+                .clone()
+                .into_iter()
+                .filter(|(other, _)| *other != cell),
+        )
+    };
+    assert_eq!(others(&new), others(&old));
+}
+
+#[test]
+fn a_file_that_its_user_added_to_is_refused_before_any_work() {
+    type Addition = fn(&hdf::Group) -> hdf::Result<()>;
+    let additions: [(&str, Addition); 4] = [
+        ("/notes", |root| root.create_group("notes").map(drop)),
+        ("/samples/fit", |root| {
+            root.create_group("samples/fit").map(drop)
+        }),
+        ("`author`", |root| hdf::attribute(root, "author", 1)),
+        ("`units` of /n", |root| {
+            hdf::attribute(&*root.dataset("n")?, "units", 1)
+        }),
+    ];
+    for (name, add) in additions {
+        let scratch = Scratch::new();
+        scratch.succeeds("sweep --n 6");
+        scratch.succeeds("sweep --n 7 -o other.h5");
+        // A process that another test forks would inherit a lock.
+        let mut options = hdf5_metno::File::with_options();
+        let options = options.with_fapl(|access| access.file_locking(false));
+        add(&options.open_rw(scratch.path("sweep.h5")).unwrap()).unwrap();
+        let before = std::fs::read(scratch.path("sweep.h5")).unwrap();
+        scratch.succeeds("sweep --n 6");
+        for command in [
+            &format!("sweep {}", super::ENDLESS),
+            "merge other.h5 -o sweep.h5",
+        ] {
+            scratch.refuses(command, &[name, "stroop merge sweep.h5 -o NEW.h5"]);
+        }
+        assert_eq!(std::fs::read(scratch.path("sweep.h5")).unwrap(), before);
+        scratch.succeeds("merge sweep.h5 -o NEW.h5");
+        assert!(
+            scratch
+                .succeeds("sweep --n 6,7 -o NEW.h5")
+                .contains("(210 solved now")
+        );
+    }
 }

@@ -177,3 +177,28 @@ fn mutated_job_files_load_or_are_refused() {
     }
     assert!((50..1400).contains(&loaded), "{loaded}");
 }
+
+#[test]
+fn one_slot_of_sge_lsf_or_pbs_gives_one_thread() {
+    for variable in ["NSLOTS", "LSB_DJOB_NUMPROC", "NCPUS"] {
+        let scratch = Scratch::new();
+        let mut sweep = scratch.command(crate::support::STROOP, "sweep --n 5");
+        let log = sweep.env(variable, "1").output().unwrap().stderr;
+        assert!(
+            String::from_utf8_lossy(&log).contains("threads: 1\n"),
+            "{variable}"
+        );
+    }
+}
+
+#[test]
+fn tasks_without_mpi_run_only_if_they_have_shards() {
+    let scratch = Scratch::new();
+    let status = |flags: &str| {
+        let mut sweep = scratch.command(crate::support::STROOP, &format!("sweep --n 5 {flags}"));
+        let output = sweep.env("SLURM_STEP_NUM_TASKS", "3").output();
+        output.unwrap().status.code().unwrap()
+    };
+    assert_eq!(["", "--shard 0/2", "--shard 1/3"].map(status), [2, 2, 0]);
+    assert!(scratch.path("sweep.shard-1-of-3.h5").exists());
+}

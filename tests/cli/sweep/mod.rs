@@ -3,6 +3,8 @@
 mod crashes;
 mod files;
 mod jobs;
+mod long;
+mod measures;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod resuming;

@@ -1,6 +1,10 @@
 //! Sweeps under a real `mpirun`.
 
-use super::{ENDLESS, MIXED, Running, STARVED, assert_resumes, bounds, clean, signal, wait_until};
+use super::long::{HOPELESS, LONG, saved_nodes};
+use super::measures::BOTH;
+use super::{
+    ENDLESS, MIXED, Running, STARVED, assert_resumes, bounds, clean, read, signal, wait_until,
+};
 use crate::support::{STROOP, Scratch};
 use std::process::Command;
 
@@ -99,10 +103,7 @@ fn any_rank_s_error_ends_the_job_with_its_cause() {
         "[ $rank = 2 ] && export STROOP_SIMD=mmx",
         ENDLESS,
     ));
-    assert!(
-        status == Some(1) && log.contains("rank 2: STROOP_SIMD"),
-        "{log}"
-    );
+    assert!(status == Some(2) && log.contains("STROOP_SIMD"), "{log}");
     let (status, log) = outcome(mpirun(&scratch, "", "absent.toml"));
     assert!(
         status == Some(2) && log.matches("cannot read absent.toml").count() == 1,
@@ -118,9 +119,68 @@ fn a_mismatched_launcher_is_an_error() {
         status == Some(2) && log.contains("started 5 tasks, but MPI sees 3"),
         "{log}"
     );
-    let mut without_mpi = scratch.command(STROOP, "sweep --n 5");
-    without_mpi.env("SLURM_STEP_NUM_TASKS", "4");
-    let (status, log) = outcome(without_mpi);
-    assert!(status == Some(2) && log.contains("--mpi=pmix"), "{log}");
     assert!(!scratch.path("sweep.h5").exists());
+}
+
+#[test]
+fn ranks_with_different_jobs_each_run_their_own() {
+    let scratch = Scratch::new();
+    let (status, log) = outcome(mpirun(&scratch, "", &format!("{MIXED} --shard $rank/3")));
+    assert_eq!(status, Some(0), "{log}");
+    assert!(
+        scratch
+            .succeeds(&format!("sweep {MIXED}"))
+            .contains("(0 solved now")
+    );
+    assert_eq!(bounds(&scratch, "sweep.h5"), clean(MIXED));
+
+    let job = format!(
+        "{STARVED} {BOTH} --seed $((rank % 2)) -o $((rank % 2)).h5 --threads $((rank + 1))"
+    );
+    let (status, log) = outcome(mpirun(&scratch, "", &job));
+    assert!(status == Some(0) && log.contains("ranks: 2"), "{log}");
+    for seed in 0..2 {
+        let name = format!("{seed}.h5");
+        assert_eq!(
+            bounds(&scratch, &name),
+            clean(&format!("{STARVED} --seed {seed}"))
+        );
+        assert_eq!(read(&scratch, &name).missing().count, 0);
+    }
+}
+
+#[test]
+fn ranks_without_a_sample_share_the_search_of_one() {
+    let scratch = Scratch::new();
+    let (status, log) = outcome(mpirun(
+        &scratch,
+        "",
+        &format!("{LONG} --threads 1 --verbose"),
+    ));
+    assert_eq!(status, Some(0), "{log}");
+    assert_eq!(bounds(&scratch, "sweep.h5"), clean(LONG));
+    let bytes = |line: &str| {
+        line.split("subtrees: ")
+            .nth(1)?
+            .split(' ')
+            .next()?
+            .parse::<u32>()
+            .ok()
+    };
+    assert!(log.lines().filter_map(bytes).max() > Some(5000), "{log}");
+}
+
+#[test]
+fn a_shared_search_outlives_a_signal_and_a_killed_rank() {
+    let (scratch, mut nodes) = (Scratch::new(), 0);
+    for name in ["TERM", "KILL"] {
+        let running = Running::start(mpirun(&scratch, "", &format!("{HOPELESS} --threads 1")));
+        wait_until(|| saved_nodes(&scratch) > nodes);
+        nodes = saved_nodes(&scratch);
+        signal_rank(&scratch, name, 1);
+        let (status, log) = running.end();
+        assert_eq!(status == Some(75), name == "TERM", "{log}");
+        assert!(saved_nodes(&scratch) >= nodes);
+        nodes = saved_nodes(&scratch);
+    }
 }

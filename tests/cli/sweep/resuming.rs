@@ -131,3 +131,21 @@ fn a_file_of_another_seed_is_refused_untouched() {
     );
     assert_eq!(std::fs::read(scratch.path("sweep.h5")).unwrap(), before);
 }
+
+#[test]
+fn a_budget_and_an_effort_count_only_if_they_were_tried_together() {
+    let scratch = Scratch::new();
+    let solves = |settings: &str| {
+        let summary = scratch.succeeds(&format!("sweep --n 150 --p 6 --samples 1 {settings}"));
+        summary.contains("(1 solved now")
+    };
+    let [deep, long] = ["--budget 3e4 --effort 0", "--budget 0 --effort 20"];
+    assert_eq!(
+        [deep, long, deep, long].map(solves),
+        [true, true, false, false]
+    );
+    scratch.succeeds("merge sweep.h5 -o copy.h5");
+    assert_eq!(read(&scratch, "copy.h5"), read(&scratch, "sweep.h5"));
+    let both = "--budget 3e4 --effort 20";
+    assert_eq!([both, both, long].map(solves), [true, false, false]);
+}

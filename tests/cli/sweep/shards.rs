@@ -4,8 +4,7 @@ use super::{MIXED, STARVED, bounds, clean, read};
 use crate::figures::invented::Grid;
 use crate::support::Scratch;
 use stroop::ensemble::Ensemble;
-use stroop::results::{Cell, Shard};
-use stroop::sweep::{Job, List, Options};
+use stroop::results::Cell;
 
 /// Runs the given shards of `count`, and returns their files' names.
 fn run_shards(
@@ -33,31 +32,6 @@ fn five_merged_shards_equal_one_run() {
             .split_whitespace()
             .map(|part| bounds(&scratch, part).len());
         assert_eq!(sizes.sum::<usize>(), merged.len());
-    }
-}
-
-#[test]
-fn shards_get_the_same_mix_of_costs() {
-    let options = Options {
-        n: Some("1:50".parse::<List<u32>>().unwrap()),
-        ..Options::default()
-    };
-    let job = Job::load(None, options).unwrap();
-    let dearest = job
-        .solver
-        .cost(job.pending(&job.grid, Shard::WHOLE)[0].cell);
-    for count in [2, 7, 30, 64] {
-        let pending =
-            Vec::from_iter((0..count).map(|index| job.pending(&job.grid, Shard { index, count })));
-        let costs = Vec::from_iter(pending.iter().map(|spans| job.solver.total_cost(spans)));
-        assert!(costs.iter().all(|cost| (cost - costs[0]).abs() <= dearest));
-        let sizes = pending
-            .iter()
-            .map(|spans| spans.iter().map(|span| u64::from(span.count)).sum::<u64>());
-        assert_eq!(
-            Vec::from_iter(sizes),
-            job.pending_by_shard(&job.grid, count)
-        );
     }
 }
 

@@ -2,18 +2,17 @@
 
 use crate::fault::Fault;
 use crate::resources::Neighbours;
-use crate::sweep::SweepError;
 use std::convert::Infallible;
 
 pub struct World(Infallible);
 
 impl World {
-    pub fn join() -> Result<World, SweepError> {
-        Err(SweepError::Launcher(
-            "this stroop was built without MPI, so each of the launcher's tasks would run the whole \
-             sweep; build it with the default features, or run one task, or use --shard"
-                .into(),
-        ))
+    pub fn join() -> Option<World> {
+        None
+    }
+
+    pub fn slurm_plugin() -> &'static str {
+        "none"
     }
 
     pub fn rank(&self) -> usize {
@@ -24,15 +23,27 @@ impl World {
         match self.0 {}
     }
 
+    pub fn gather(&self, _value: u64) -> Vec<u64> {
+        match self.0 {}
+    }
+
     pub fn neighbours(&self) -> Neighbours {
         match self.0 {}
     }
 
-    pub fn send<Message>(&self, _rank: usize, _message: &Message) {
+    pub fn narrow(&mut self, _group: usize) {
         match self.0 {}
     }
 
-    pub fn poll<Message>(&self) -> Option<(usize, Message)> {
+    pub fn send(&mut self, _rank: usize, _bytes: Vec<u8>) {
+        match self.0 {}
+    }
+
+    pub fn is_sending(&mut self) -> bool {
+        match self.0 {}
+    }
+
+    pub fn poll(&self) -> Option<(usize, Vec<u8>)> {
         match self.0 {}
     }
 

@@ -1,0 +1,336 @@
+//! Work stealing between processes, over any way of passing messages in order.
+//!
+//! A rank with an idle thread asks another at random. If that one owns a search, it lends the last
+//! waiting subtrees. If it has only borrowed some, it gives up their end to the owner, who lends it
+//! on. So every loan is between the owner and one borrower, who explores it with the same driver
+//! and returns what is left: normally just a count of nodes.
+
+use super::journal::{Journal, Listed};
+use super::ledger::{Ledger, Part, Path};
+use super::open::{AnySearch, Open};
+use super::{Tree, decode};
+use crate::random::Stream;
+use crate::simd::Level;
+use crate::{Monitor, Query, TreeWork};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+/// A loan that no thread has started by then goes back, so that it cannot hold up its search.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+/// Loans come in bursts, so more are expected for this long after each.
+const BURST: Duration = Duration::from_millis(30);
+
+/// What one [`Peer`] says to another.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PeerMessage(Message);
+
+impl PeerMessage {
+    /// The answer of a rank that has no [`Peer`].
+    pub fn refusal() -> PeerMessage {
+        PeerMessage(Message::Refusal)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+enum Message {
+    /// Answered by one `Refusal` or one `Loan`, from any rank.
+    Request,
+    Refusal,
+    Loan {
+        id: u64,
+        query: Vec<u8>,
+        limit: u64,
+        parts: Vec<u8>,
+    },
+    /// The borrower gives up the end of a loan, for the rank that asked it.
+    End {
+        id: u64,
+        thief: usize,
+        parts: Vec<u8>,
+    },
+    Recall {
+        id: u64,
+    },
+    /// The last word on every loan.
+    Return {
+        id: u64,
+        parts: Vec<u8>,
+    },
+}
+
+struct Lent {
+    from: Listed,
+    path: Path,
+    borrower: usize,
+    is_recalled: bool,
+}
+
+struct Borrowed {
+    parts: Vec<u8>,
+    /// Set once a thread has built the tree.
+    search: Arc<OnceLock<Arc<dyn AnySearch>>>,
+    monitor: Monitor,
+    since: Instant,
+}
+
+/// One rank's part in work stealing. Its calls return the messages to send, each with its receiver.
+pub struct Peer {
+    rank: usize,
+    ranks: usize,
+    pool: Arc<rayon::ThreadPool>,
+    simd: Level,
+    victims: Stream,
+    is_asking: bool,
+    is_recalling: bool,
+    is_stopped: bool,
+    next_id: u64,
+    lent: BTreeMap<u64, Lent>,
+    /// By owner and id.
+    borrowed: BTreeMap<(usize, u64), Borrowed>,
+    /// The next loan is likely to be of the same search, whose preparations can be slow.
+    last_query: Option<(Vec<u8>, Arc<Query<'static>>)>,
+    last_loan: Option<Instant>,
+    outbox: Vec<(usize, PeerMessage)>,
+}
+
+impl Peer {
+    /// Peer number `rank` of at least two `ranks`, which explores what it borrows on `pool`.
+    pub fn new(rank: usize, ranks: usize, pool: Arc<rayon::ThreadPool>, simd: Level) -> Peer {
+        Peer {
+            rank,
+            ranks,
+            pool,
+            simd,
+            victims: Stream::keyed(&[rank as u64]),
+            is_asking: false,
+            is_recalling: false,
+            is_stopped: false,
+            next_id: 0,
+            lent: BTreeMap::new(),
+            borrowed: BTreeMap::new(),
+            last_query: None,
+            last_loan: None,
+            outbox: Vec::new(),
+        }
+    }
+
+    /// Answers a message. `journals` belong to the solves that this rank is running.
+    pub fn receive(
+        &mut self,
+        sender: usize,
+        message: PeerMessage,
+        journals: &[Journal],
+    ) -> Vec<(usize, PeerMessage)> {
+        if !matches!(message.0, Message::Request | Message::Refusal) {
+            self.last_loan = Some(Instant::now());
+        }
+        match message.0 {
+            Message::Request => self.answer(sender, journals),
+            Message::Refusal => self.is_asking = false,
+            Message::Loan {
+                id,
+                query,
+                limit,
+                parts,
+            } => {
+                self.is_asking = false;
+                let borrowed = self.start(query, limit, parts);
+                self.borrowed.insert((sender, id), borrowed);
+            }
+            Message::End { id, thief, parts } => {
+                let Lent { from, path, .. } = &self.lent[&id];
+                let (from, path) = (from.clone(), from.search.place_end_of(path));
+                if thief != self.rank && self.may_lend() && !from.search.is_settled() {
+                    self.lend(thief, from, path, parts);
+                } else {
+                    from.search.take_back(&path, &parts);
+                    self.refuse(thief);
+                }
+            }
+            Message::Recall { id } => self.give_back((sender, id)),
+            Message::Return { id, parts } => {
+                let Lent { from, path, .. } = self.lent.remove(&id).expect("a loan returns once");
+                from.search.take_back(&path, &parts);
+            }
+        }
+        std::mem::take(&mut self.outbox)
+    }
+
+    /// Returns finished loans and recalls useless ones. If `may_steal` and a thread has nothing to
+    /// do, it asks for work. It should be called every few milliseconds.
+    pub fn step(&mut self, journals: &[Journal], may_steal: bool) -> Vec<(usize, PeerMessage)> {
+        let is_over = |loan: &Borrowed| match loan.search.get() {
+            Some(search) => self.is_stopped || search.is_settled(),
+            None => self.is_stopped || loan.since.elapsed() > LONGEST_WAIT,
+        };
+        let over = self.borrowed.iter().filter(|(_, loan)| is_over(loan));
+        for key in Vec::from_iter(over.map(|(&key, _)| key)) {
+            self.give_back(key);
+        }
+        let recalls_all = !self.may_lend();
+        for (&id, loan) in self.lent.iter_mut().filter(|(_, loan)| !loan.is_recalled) {
+            if recalls_all || loan.from.search.is_settled() {
+                loan.is_recalled = true;
+                (self.outbox).push((loan.borrower, PeerMessage(Message::Recall { id })));
+            }
+        }
+        if may_steal && !self.is_asking && !self.is_stopped && self.has_idle_thread(journals) {
+            let victim = (self.rank + 1 + self.victims.below(self.ranks - 1)) % self.ranks;
+            self.is_asking = true;
+            self.send(victim, Message::Request);
+        }
+        std::mem::take(&mut self.outbox)
+    }
+
+    /// Has the next steps call in all loans. Returns whether all are back, and then lends again.
+    pub fn recall_loans(&mut self) -> bool {
+        self.is_recalling = !self.lent.is_empty();
+        !self.is_recalling
+    }
+
+    /// Has the next steps return and recall all loans, for good.
+    pub fn stop(&mut self) {
+        self.is_stopped = true;
+    }
+
+    /// Whether it has no loan either way, and waits for no answer.
+    pub fn is_quiet(&self) -> bool {
+        !self.is_asking && self.lent.is_empty() && self.borrowed.is_empty()
+    }
+
+    /// Whether a message is likely to come at any moment.
+    pub fn expects_message(&self) -> bool {
+        self.is_asking
+            || self.is_recalling
+            || self.last_loan.is_some_and(|last| last.elapsed() < BURST)
+    }
+
+    fn may_lend(&self) -> bool {
+        !self.is_recalling && !self.is_stopped
+    }
+
+    fn has_idle_thread(&self, journals: &[Journal]) -> bool {
+        let threads = self.pool.current_num_threads();
+        // A solve that is between searches keeps one thread busy.
+        let own = |journal: &Journal| {
+            let searches = journal.open_searches().into_iter();
+            (searches.map(|listed| listed.search.subtrees_at_hand()))
+                .reduce(|a, b| a + b)
+                .unwrap_or(1)
+        };
+        let borrowed = |loan: &Borrowed| {
+            (loan.search.get()).map_or(threads, |search| search.subtrees_at_hand())
+        };
+        let work = journals
+            .iter()
+            .map(own)
+            .chain(self.borrowed.values().map(borrowed));
+        work.sum::<usize>() < threads
+    }
+
+    fn answer(&mut self, thief: usize, journals: &[Journal]) {
+        let own = journals.iter().flat_map(Journal::open_searches);
+        let mut lendable = own.filter(|from| from.query.is_some() && self.may_lend());
+        if let Some(((path, parts), from)) =
+            lendable.find_map(|from| Some((from.search.lend()?, from)))
+        {
+            return self.lend(thief, from, path, parts);
+        }
+        let end = |(&key, loan): (_, &Borrowed)| Some((key, loan.search.get()?.split_off()?));
+        match self.borrowed.iter().find_map(end) {
+            Some(((owner, id), parts)) => self.send(owner, Message::End { id, thief, parts }),
+            None => self.refuse(thief),
+        }
+    }
+
+    fn lend(&mut self, borrower: usize, from: Listed, path: Path, parts: Vec<u8>) {
+        let (id, limit) = (self.next_id, from.limit);
+        let query = from.query.as_deref().unwrap_or_default().to_vec();
+        self.send(
+            borrower,
+            Message::Loan {
+                id,
+                query,
+                limit,
+                parts,
+            },
+        );
+        let loan = Lent {
+            from,
+            path,
+            borrower,
+            is_recalled: false,
+        };
+        self.lent.insert(id, loan);
+        (self.next_id, self.last_loan) = (id + 1, Some(Instant::now()));
+    }
+
+    fn refuse(&mut self, thief: usize) {
+        match thief == self.rank {
+            true => self.is_asking = false,
+            false => self.send(thief, Message::Refusal),
+        }
+    }
+
+    fn start(&mut self, bytes: Vec<u8>, limit: u64, parts: Vec<u8>) -> Borrowed {
+        let known = self.last_query.take().filter(|(known, _)| *known == bytes);
+        let decoded = || Arc::new(decode(&bytes).expect("every rank runs the same release"));
+        let query: Arc<Query> = known.map_or_else(decoded, |(_, query)| query);
+        self.last_query = Some((bytes, query.clone()));
+        let loan = Borrowed {
+            parts,
+            search: Arc::default(),
+            monitor: Monitor::default(),
+            since: Instant::now(),
+        };
+        let (simd, monitor) = (self.simd, loan.monitor.clone());
+        let work = Explore {
+            parts: loan.parts.clone(),
+            limit,
+            search: loan.search.clone(),
+            monitor: monitor.clone(),
+        };
+        self.pool.spawn(move || {
+            if !monitor.is_cancelled() {
+                query.with_tree(simd, &monitor, work);
+            }
+        });
+        loan
+    }
+
+    /// Returns a loan as it stands, without waiting for its threads. A recall may come too late.
+    fn give_back(&mut self, (owner, id): (usize, u64)) {
+        if let Some(loan) = self.borrowed.remove(&(owner, id)) {
+            loan.monitor.cancel();
+            let parts = loan.search.get().map_or(loan.parts, |search| {
+                search.parts().expect("a borrower lends nothing")
+            });
+            self.send(owner, Message::Return { id, parts });
+        }
+    }
+
+    fn send(&mut self, rank: usize, message: Message) {
+        self.outbox.push((rank, PeerMessage(message)));
+    }
+}
+
+struct Explore {
+    parts: Vec<u8>,
+    limit: u64,
+    search: Arc<OnceLock<Arc<dyn AnySearch>>>,
+    monitor: Monitor,
+}
+
+impl TreeWork for Explore {
+    type Output = ();
+
+    fn run<T: Tree>(self, tree: &T, _root: T::Node) {
+        let parts: Vec<Part<T::Node, T::Found>> =
+            decode(&self.parts).expect("every rank runs the same release");
+        let open = Arc::new(Open::new(Ledger::new(self.limit, parts), 0));
+        self.search.get_or_init(|| open.clone());
+        open.explore(tree, &self.monitor);
+    }
+}

@@ -1,0 +1,283 @@
+//! A lost or repeated subtree would look like a refutation, so these tests count every node.
+
+use super::ledger::{Ledger, Part, Path};
+use super::*;
+use crate::random::Stream;
+use crate::simd::Level;
+use crate::{Network, Settings, Solution, Task, solve};
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// The nodes are numbered in depth-first order, and a subtree is a range of them. So the true
+/// outcome is known without a search: the first of the `targets`, after that many nodes.
+struct Toy {
+    size: u64,
+    targets: Vec<u64>,
+    slice_nodes: u64,
+    /// The slices left before `monitor` is cancelled.
+    fuel: AtomicU64,
+    monitor: Monitor,
+}
+
+impl Tree for Toy {
+    type Node = (u64, u64);
+    type Found = u64;
+
+    fn slice_nodes(&self) -> u64 {
+        self.slice_nodes
+    }
+
+    fn explore(&self, subtree: (u64, u64), limit: u64) -> Slice<(u64, u64), u64> {
+        if self.fuel.fetch_sub(1, Ordering::Relaxed) == 1 {
+            self.monitor.cancel();
+        }
+        let (mut rest, mut nodes, mut found) = (vec![subtree], 0, None);
+        while nodes < limit
+            && found.is_none()
+            && let Some((node, end)) = rest.pop()
+        {
+            nodes += 1;
+            found = self.targets.contains(&node).then_some(node);
+            let cut = node + 1 + Stream::keyed(&[node]).below((end - node) as usize) as u64;
+            rest.extend(
+                [(cut, end), (node + 1, cut)]
+                    .into_iter()
+                    .filter(|(first, end)| first < end),
+            );
+        }
+        rest.reverse();
+        Slice { nodes, found, rest }
+    }
+}
+
+impl Toy {
+    /// A tree, and a budget that may or may not be enough for it.
+    fn drawn(stream: &mut Stream) -> (Toy, u64) {
+        let size = 1 + stream.below(3000);
+        let toy = Toy {
+            size: size as u64,
+            targets: (0..stream.below(3))
+                .map(|_| stream.below(size) as u64)
+                .collect(),
+            slice_nodes: 1 + stream.below(20) as u64,
+            fuel: AtomicU64::new(u64::MAX),
+            monitor: Monitor::default(),
+        };
+        let needed = toy.truth(u64::MAX).1;
+        (
+            toy,
+            [u64::MAX, needed, needed - 1, needed / 2][stream.below(4)].max(1),
+        )
+    }
+
+    fn truth(&self, limit: u64) -> (Outcome<u64>, u64) {
+        let first = self.targets.iter().min();
+        match first.map_or(self.size, |first| first + 1) {
+            nodes if nodes > limit => (Outcome::Exhausted, limit),
+            nodes => (
+                first.map_or(Outcome::Refuted, |&first| Outcome::Found(first)),
+                nodes,
+            ),
+        }
+    }
+}
+
+fn pool(threads: usize) -> Arc<rayon::ThreadPool> {
+    Arc::new(
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap(),
+    )
+}
+
+type ToyLedger = Ledger<(u64, u64), u64>;
+
+#[test]
+fn no_order_of_slices_loans_and_checkpoints_changes_the_outcome() {
+    let mut split_loans = 0;
+    for seed in 0..1500 {
+        let stream = &mut Stream::keyed(&[seed]);
+        let (toy, limit) = Toy::drawn(stream);
+        let root = || ToyLedger::new(limit, toy.explore((0, toy.size), 1).into_parts());
+        // The owner's ledger comes first. Each has its place in that one, and its running slices.
+        let mut ledgers: Vec<(Path, ToyLedger, Vec<_>)> = vec![(Path::new(), root(), Vec::new())];
+        while !ledgers[0].1.is_settled() {
+            let place = stream.below(ledgers.len());
+            let (_, ledger, running) = &mut ledgers[place];
+            let mut borrow = None;
+            match stream.below(20) {
+                0..9 => running.extend(ledger.take_next()),
+                9..17 if !running.is_empty() => {
+                    let (path, node) = running.swap_remove(stream.below(running.len()));
+                    ledger.record(&path, toy.explore(node, toy.slice_nodes).into_parts());
+                }
+                17 | 18 if place == 0 => borrow = ledger.lend(),
+                17 | 18 => {
+                    if let Some(parts) = ledger.split_off() {
+                        let loan = ledgers[place].0.clone();
+                        borrow = Some((ledgers[0].1.place_end_of(&loan), parts));
+                        split_loans += 1;
+                    }
+                }
+                19 if place > 0 => {
+                    let (path, borrowed, _) = ledgers.swap_remove(place);
+                    ledgers[0].1.record(&path, borrowed.parts().unwrap());
+                }
+                19 => {
+                    if let Some(parts) = ledger.parts() {
+                        let saved: Vec<Part<_, _>> = decode(&encode(&parts)).unwrap();
+                        (*ledger, *running) = (Ledger::new(limit, saved), Vec::new());
+                    }
+                }
+                _ => {}
+            }
+            ledgers
+                .extend(borrow.map(|(path, parts)| (path, Ledger::new(limit, parts), Vec::new())));
+        }
+        let (outcome, nodes) = ledgers[0].1.outcome();
+        assert_eq!((outcome, nodes.min(limit)), toy.truth(limit), "seed {seed}");
+    }
+    assert!(split_loans > 1000, "{split_loans}");
+}
+
+#[test]
+fn threads_reach_the_outcome_of_one_thread() {
+    for threads in [1, 2, 5] {
+        let pool = pool(threads);
+        for seed in 0..200 {
+            let (toy, limit) = Toy::drawn(&mut Stream::keyed(&[seed]));
+            let mut budget = Budget::new(limit);
+            let outcome =
+                pool.install(|| search(&toy, (0, toy.size), 0, &mut budget, &toy.monitor));
+            assert_eq!((outcome, budget.spent()), toy.truth(limit), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_search_that_is_cancelled_again_and_again_goes_on_where_it_was() {
+    let (pools, mut interruptions) = ([1, 3].map(pool), 0);
+    for seed in 0..100 {
+        let (mut toy, limit) = Toy::drawn(&mut Stream::keyed(&[seed]));
+        let mut saved: Option<Vec<u8>> = None;
+        for run in 0.. {
+            assert!(run <= toy.size, "seed {seed} makes no progress");
+            let journal = Journal::new(false);
+            assert_eq!(journal.restart(saved.as_deref()), saved.is_some());
+            toy.monitor = Monitor::default().with_journal(journal.clone());
+            toy.fuel = AtomicU64::new(20);
+            let (mut budget, name) = (
+                Budget::new(limit),
+                Name {
+                    key: &|| 7,
+                    query: None,
+                },
+            );
+            let search = || {
+                search_as(
+                    Some(name),
+                    &toy,
+                    (0, toy.size),
+                    0,
+                    &mut budget,
+                    &toy.monitor,
+                )
+            };
+            match pools[run as usize % 2].install(search) {
+                Outcome::Cancelled => saved = journal.take_news().or(saved),
+                outcome => {
+                    assert_eq!((outcome, budget.spent()), toy.truth(limit), "seed {seed}");
+                    break;
+                }
+            }
+            interruptions += 1;
+        }
+    }
+    assert!(interruptions > 300, "{interruptions}");
+}
+
+/// A network whose proof takes some tens of slices.
+fn network(seed: u64) -> Network {
+    let (size, stream) = (64, &mut Stream::keyed(&[seed]));
+    let row = |input: u32| {
+        let others = (0..8).map(|_| stream.below(size) as u32);
+        std::collections::BTreeSet::from_iter(others.chain([input]))
+    };
+    Network::from_rows(size, Vec::from_iter((0..size as u32).map(row))).unwrap()
+}
+
+fn solve_with(network: &Network, monitor: &Monitor) -> Solution<Task> {
+    solve(
+        network,
+        &Settings {
+            effort: 20,
+            ..Settings::default()
+        },
+        monitor,
+    )
+}
+
+#[test]
+fn a_journal_serves_only_the_solve_that_wrote_it() {
+    let (ours, theirs) = (network(1), network(2));
+    let journal = Journal::new(false);
+    let expected = solve_with(&ours, &Monitor::default().with_journal(journal.clone()));
+    let saved = journal.take_news().unwrap();
+    let resumed = |network, bytes: &[u8]| {
+        let (journal, slices) = (Journal::new(false), Arc::new(AtomicU64::new(0)));
+        let is_used = journal.restart(Some(bytes));
+        let count = slices.clone();
+        let monitor =
+            Monitor::default().observed_by(move |_| _ = count.fetch_add(1, Ordering::Relaxed));
+        let solution = solve_with(network, &monitor.with_journal(journal));
+        (solution, is_used, slices.load(Ordering::Relaxed) > 3)
+    };
+    assert_eq!(resumed(&ours, &saved), (expected.clone(), true, false));
+    assert_eq!(
+        resumed(&theirs, &saved),
+        (solve_with(&theirs, &Monitor::default()), true, true)
+    );
+    let mut damaged = saved.clone();
+    *damaged.last_mut().unwrap() ^= 1;
+    assert_eq!(resumed(&ours, &damaged), (expected, false, true));
+}
+
+#[test]
+fn peers_reach_the_outcome_of_one_thread_whatever_the_delays() {
+    const RANKS: usize = 4;
+    for seed in 0..3 {
+        let (network, stream) = (network(seed), &mut Stream::keyed(&[seed]));
+        let pools: [_; RANKS] = std::array::from_fn(|rank| pool(1 + rank % 2));
+        let mut peers: [_; RANKS] =
+            std::array::from_fn(|rank| Peer::new(rank, RANKS, pools[rank].clone(), Level::Avx512));
+        let mut wires: [[VecDeque<PeerMessage>; RANKS]; RANKS] = Default::default();
+        let (journals, mut loans) = ([Journal::new(true)], 0);
+        let monitor = Monitor::default().with_journal(journals[0].clone());
+        let solution = std::thread::scope(|scope| {
+            let solving = scope.spawn(|| pools[0].install(|| solve_with(&network, &monitor)));
+            let mut is_recalling = false;
+            while !solving.is_finished() || !peers.iter().all(Peer::is_quiet) {
+                let (rank, sender) = (stream.below(RANKS), stream.below(RANKS));
+                let own = &journals[..usize::from(rank == 0)];
+                if solving.is_finished() {
+                    peers[rank].stop();
+                }
+                is_recalling =
+                    (is_recalling || stream.below(2000) == 0) && !peers[0].recall_loans();
+                let messages = match wires[sender][rank].pop_front() {
+                    Some(message) => peers[rank].receive(sender, message, own),
+                    None => peers[rank].step(own, true),
+                };
+                for (receiver, message) in messages {
+                    loans += usize::from(encode(&message).len() > 1000);
+                    wires[rank][receiver].push_back(message);
+                }
+                std::thread::sleep(std::time::Duration::from_micros(20));
+            }
+            solving.join().unwrap()
+        });
+        assert_eq!(solution, solve_with(&network, &Monitor::default()));
+        assert!(loans > 0, "seed {seed}");
+    }
+}

@@ -1,0 +1,180 @@
+//! A solve that can resume from a checkpoint file, and that all the ranks of a launch share.
+
+use crate::atomic::{self, WriteError};
+use crate::fault::{Fault, Faulty};
+use crate::kernels::Monitor;
+use crate::kernels::driver::Journal;
+use crate::kernels::simd::Level;
+use crate::ranks::{LAST_CALL, Ranks, RanksError};
+use crate::resources::NoThreads;
+use crate::sweep::checkpoint_interval;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Why a long solve could not start, or could not keep its work.
+#[derive(Debug, thiserror::Error)]
+pub enum LongSolveError {
+    /// The checkpoint is there, but the system refused to read it.
+    #[error("cannot read {path}: {1}", path = .0.display())]
+    Unreadable(PathBuf, io::Error),
+    /// The file that was named as the checkpoint is something else.
+    #[error("{} is not a checkpoint of `stroop solve`, and would be overwritten; choose another name", .0.display())]
+    Foreign(PathBuf),
+    /// The checkpoint could not be written.
+    #[error(transparent)]
+    Unwritable(#[from] WriteError),
+    /// The system refused to start the threads.
+    #[error(transparent)]
+    Threads(#[from] NoThreads),
+    /// Another rank met an error.
+    #[error(transparent)]
+    Ranks(#[from] RanksError),
+}
+
+impl Faulty for LongSolveError {
+    fn fault(&self) -> Fault {
+        match self {
+            LongSolveError::Unreadable(..) | LongSolveError::Foreign(_) => Fault::Usage,
+            LongSolveError::Unwritable(error) => error.fault(),
+            LongSolveError::Threads(error) => error.fault(),
+            LongSolveError::Ranks(error) => error.fault(),
+        }
+    }
+}
+
+/// Where a solve runs, and where it keeps its work.
+///
+/// ```
+/// use stroop::kernels::{Monitor, Network, Settings, solve};
+/// use stroop::{long_solve::LongSolve, ranks::Ranks};
+///
+/// let (network, settings) = (Network::from_rows(2, [[0], [1]])?, Settings::default());
+/// let folder = tempfile::tempdir()?;
+/// let checkpoint = folder.path().join("search.checkpoint");
+/// let long = LongSolve { checkpoint: Some(&checkpoint), threads: None, simd: settings.simd };
+/// let solution = long.run(Ranks::alone(), &Monitor::default(), |monitor| solve(&network, &settings, monitor))?;
+/// assert_eq!(solution.lower(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct LongSolve<'a> {
+    /// The file to go on from, if it exists, and to save to.
+    pub checkpoint: Option<&'a Path>,
+    /// The threads of this process, if the user chose.
+    pub threads: Option<usize>,
+    /// The highest instruction set for the subtrees that this process borrows.
+    pub simd: Level,
+}
+
+impl LongSolve<'_> {
+    /// On rank 0: calls `work` on a pool of threads. The solves that it runs with the monitor that
+    /// it is given are shared with the other ranks, and are saved from time to time and at the end.
+    pub fn run<R: Send>(
+        self,
+        mut ranks: Ranks,
+        monitor: &Monitor,
+        work: impl FnOnce(&Monitor) -> R + Send,
+    ) -> Result<R, LongSolveError> {
+        let pool = Arc::new(ranks.resources(self.threads).pool()?);
+        if ranks.count() == 1 && self.checkpoint.is_none() {
+            return Ok(pool.install(|| work(monitor)));
+        }
+        ranks.share_searches(&pool, self.simd);
+        let journal = Journal::new(ranks.count() > 1);
+        if let Some(path) = self.checkpoint {
+            atomic::check_writable(path)?;
+            resume(&journal, path)?;
+        }
+        let monitor = &monitor.clone().with_journal(journal.clone());
+        let (result, saved) = std::thread::scope(|scope| {
+            let this_thread = std::thread::current();
+            let solving = scope.spawn(move || {
+                let result = pool.install(|| work(monitor));
+                this_thread.unpark();
+                result
+            });
+            let saved = self.attend(&mut ranks, &journal, monitor, || solving.is_finished());
+            if saved.is_err() {
+                monitor.cancel();
+            }
+            // A launcher that is ending the job may not leave time for a step that is slow to stop.
+            ranks.wind_down(LAST_CALL, |()| {});
+            let saved = saved.and_then(|()| self.save(&journal));
+            (solving.join(), saved)
+        });
+        let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        saved?;
+        ranks
+            .take_failure()
+            .map_or(Ok(result), |failure| Err(failure.into()))
+    }
+
+    /// On any other rank: explores subtrees of rank 0's searches, until rank 0 stops it.
+    pub fn help(self, mut ranks: Ranks, monitor: &Monitor) {
+        match ranks.resources(self.threads).pool() {
+            Ok(pool) => ranks.share_searches(&Arc::new(pool), self.simd),
+            Err(cause) => return ranks.end(Some(cause.to_string())),
+        }
+        while !monitor.is_cancelled() {
+            ranks.receive::<()>(&[]);
+            std::thread::sleep(ranks.step(&[], true, monitor));
+        }
+    }
+
+    /// Answers the other ranks and saves checkpoints, until the solve is finished or cancelled.
+    fn attend(
+        self,
+        ranks: &mut Ranks,
+        journal: &Journal,
+        monitor: &Monitor,
+        is_finished: impl Fn() -> bool,
+    ) -> Result<(), WriteError> {
+        let (start, journals) = (Instant::now(), std::slice::from_ref(journal));
+        let mut due = checkpoint_interval(Duration::ZERO, Duration::ZERO);
+        while !is_finished() && !monitor.is_cancelled() {
+            ranks.receive::<()>(journals);
+            // Without a file, calling in the loans still shows how far they have come.
+            if start.elapsed() >= due && ranks.recall_loans() {
+                let before = start.elapsed();
+                self.save(journal)?;
+                let after = start.elapsed();
+                due = after + checkpoint_interval(after, after - before);
+            }
+            std::thread::park_timeout(ranks.step(journals, true, monitor));
+        }
+        Ok(())
+    }
+
+    fn save(self, journal: &Journal) -> Result<(), WriteError> {
+        let news = self
+            .checkpoint
+            .and_then(|path| Some((path, journal.take_news()?)));
+        news.map_or(Ok(()), |(path, bytes)| atomic::write(path, &bytes))
+    }
+}
+
+fn resume(journal: &Journal, path: &Path) -> Result<(), LongSolveError> {
+    let read = || {
+        let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+        (&file)
+            .take(Journal::SIGNATURE.len() as u64)
+            .read_to_end(&mut bytes)?;
+        let is_ours = Journal::SIGNATURE.starts_with(&bytes);
+        is_ours
+            .then(|| file.read_to_end(&mut bytes).map(|_| bytes))
+            .transpose()
+    };
+    match read() {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => {}
+        Err(cause) => return Err(LongSolveError::Unreadable(path.into(), cause)),
+        Ok(None) => return Err(LongSolveError::Foreign(path.into())),
+        Ok(Some(bytes)) if bytes.is_empty() || journal.restart(Some(&bytes)) => {}
+        Ok(Some(_)) => tracing::warn!(
+            "{} is damaged, or another release of stroop wrote it, so the search starts again",
+            path.display()
+        ),
+    }
+    Ok(())
+}

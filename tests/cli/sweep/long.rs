@@ -1,0 +1,51 @@
+//! Samples that outlast a run.
+
+use super::{Running, bounds, clean, read, wait_until};
+use crate::support::Scratch;
+
+/// One sample whose search takes a second or two.
+pub const LONG: &str = "--n 68 --p 8 --samples 1 --effort 50";
+/// One whose search no test could wait for.
+pub const HOPELESS: &str = "--n 104 --p 10 --samples 1 --budget 1e18 --effort 5";
+
+/// How many nodes the file has kept of its one unfinished sample.
+pub fn saved_nodes(scratch: &Scratch) -> u64 {
+    let results = stroop::results::read_if_present(&scratch.path("sweep.h5")).unwrap();
+    let solve = results.and_then(|mut results| results.unfinished.pop_first());
+    solve.map_or(0, |(_, solve)| solve.nodes)
+}
+
+#[test]
+fn a_search_goes_on_after_a_kill_and_status_shows_how_far_it_is() {
+    let (scratch, mut nodes) = (Scratch::new(), 0);
+    for (threads, signal, status) in [(1, "KILL", None), (2, "TERM", Some(75))] {
+        let running = Running::sweep(&scratch, &format!("{HOPELESS} --threads {threads}"));
+        wait_until(|| saved_nodes(&scratch) > nodes);
+        running.signal(signal);
+        assert_eq!(running.end().0, status);
+        nodes = saved_nodes(&scratch);
+    }
+    assert_eq!(read(&scratch, "sweep.h5").sample_count(), 0);
+    let status = scratch.succeeds(&format!("status {HOPELESS}"));
+    assert!(
+        status.contains("sample 0 of regular N=104 P=10: about"),
+        "{status}"
+    );
+}
+
+#[test]
+fn a_sample_that_no_run_has_time_for_ends_with_the_same_bounds() {
+    let scratch = Scratch::new();
+    let mut threads = [1, 2].into_iter().cycle();
+    wait_until(|| {
+        let running = Running::sweep(
+            &scratch,
+            &format!("{LONG} --threads {}", threads.next().unwrap()),
+        );
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        running.signal("TERM");
+        running.end().0 == Some(0)
+    });
+    assert_eq!(bounds(&scratch, "sweep.h5"), clean(LONG));
+    assert!(read(&scratch, "sweep.h5").unfinished.is_empty());
+}
