@@ -18,6 +18,11 @@ impl Labels {
         self.names.is_some()
     }
 
+    /// Whether these can name `count` things.
+    pub(crate) fn fits(&self, count: usize) -> bool {
+        self.names.as_ref().is_none_or(|names| names.len() == count)
+    }
+
     /// The name at `index`.
     pub fn name(&self, index: usize) -> Cow<'_, str> {
         match &self.names {

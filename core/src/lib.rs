@@ -1,6 +1,7 @@
 //! The calculations of `stroop`, on data in memory: sampling networks, solving and profiling them,
 //! extracting them from recorded activity, and the cost of control. It needs no HDF5, MPI or clap.
 
+mod cholesky;
 pub mod cost;
 pub mod ensemble;
 pub mod fault;

@@ -2,16 +2,17 @@
 
 use super::Failure;
 use super::layout::table;
+use super::progress::shown;
 use super::solver::SolverFlags;
-use crate::formats::Recording;
-use crate::formats::{self, LabelledNetwork, Labels};
-use crate::kernels::{self, Monitor, Solution, Task};
-use crate::neural::extract::{Extraction, LAYERS};
+use crate::formats;
+use crate::kernels::Monitor;
+use crate::neural::NeuralError;
+use crate::neural::extract::{Extracted, Grouped, Options, extract};
 use crate::plot;
 use crate::plot::neural as figures;
-use serde_json::json;
+use clap::builder::BoolishValueParser;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,15 +28,18 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Mean activity at the hidden layer: a row per task and a column per unit
+    /// Mean activity at the hidden layer: a row per task and a column per unit, or runs × tasks × units
     hidden_file: PathBuf,
     /// Mean activity at the output layer, for the same tasks
     output_file: PathBuf,
     /// The files hold correlations between tasks, not activity
-    #[arg(long)]
-    similarity: bool,
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    similarity: Option<bool>,
+    /// The number of units behind the correlations of --similarity [default: judge by their scatter]
+    #[arg(long, value_name = "N")]
+    units: Option<usize>,
     /// Group tasks by correlations above R; the paper used 0.8 [default: find the groups]
-    #[arg(long, value_name = "R", value_parser = parse_correlation, allow_negative_numbers = true)]
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
     threshold: Option<f64>,
     /// Where the data shows no clear grouping, print the likeliest network instead of stopping
     #[arg(long, conflicts_with = "threshold")]
@@ -52,124 +56,62 @@ pub struct Args {
     style: plot::Style,
 }
 
-fn parse_correlation(text: &str) -> Result<f64, &'static str> {
-    let parsed = text.parse().ok().filter(|r| (-1.0..=1.0).contains(r));
-    parsed.ok_or("a correlation is a number from -1 to 1")
-}
-
 pub fn run(args: Args) -> Result<(), Failure> {
     let settings = args.solver.settings()?;
     args.plot.as_deref().map(plot::check_target).transpose()?;
     crate::atomic::check_not_input(&args.plot, [&args.hidden_file, &args.output_file])?;
-    let recording = Recording::read(&args.hidden_file, &args.output_file, args.similarity)?;
-    let extraction = Extraction::of(&recording.layers, args.threshold);
-    let names: Vec<String> = (0..extraction.tasks.len())
-        .map(|row| recording.tasks.name(row).into())
-        .collect();
-    let network = extraction.network();
-    if let Some(path) = &args.plot {
-        figures::extraction(&recording.layers, &extraction, &names).save(path, args.style)?;
+    let layers = formats::read_recording([&args.hidden_file, &args.output_file])?;
+    let options = Options {
+        similarity: args.similarity,
+        units: args.units,
+        threshold: args.threshold,
+        guess: args.guess,
+    };
+    let work = |monitor: &Monitor| extract(&layers, &options, &settings, monitor);
+    let outcome = (args.solver.pool()?).install(|| shown(&Monitor::default(), work));
+    let grouped: Option<&Grouped> = match &outcome {
+        Ok(found) => Some(&found.grouped),
+        Err(NeuralError::Unclear(grouped)) => Some(grouped),
+        Err(_) => None,
+    };
+    if let (Some(path), Some(grouped)) = (&args.plot, grouped) {
+        figures::extraction(&grouped.layers, &grouped.extraction, &grouped.names)
+            .save(path, args.style)?;
     }
-    let mut warnings = doubts(&extraction, [&args.hidden_file, &args.output_file]);
-    if !warnings.is_empty() && !args.guess {
-        return Err(Failure::usage(format!(
-            "{}\nlook at --plot and give a --threshold, or take the likeliest network with --guess",
-            warnings.join("\n")
-        )));
-    }
-    let (tasks, pathways) = (extraction.tasks.len(), network.task_count());
-    if pathways < tasks {
-        warnings.push(format!(
-            "tasks with the same input and output interfere, and the matrix holds them once: {tasks} tasks have {pathways} distinct pathways"
-        ));
-    }
-    for warning in &warnings {
+    let found = outcome?;
+    for warning in &found.warnings {
         tracing::warn!("{warning}");
     }
-    let solution = args
-        .solver
-        .pool()?
-        .install(|| kernels::solve(&network, &settings, &Monitor::default()));
-    let row_of = |task| extraction.tasks.iter().position(|row| row == task);
-    let mut together: Vec<usize> = solution.witness.iter().filter_map(row_of).collect();
-    together.sort_unstable();
-
     let out = &mut BufWriter::new(io::stdout().lock());
     if args.json {
-        let tasks: Vec<_> = extraction
-            .tasks
-            .iter()
-            .map(|task| [task.input, task.output])
-            .collect();
-        let object = json!({
-            "tasks": tasks,
-            "names": names,
-            "capacity": solution.is_exact().then_some(solution.upper),
-            "lower": solution.lower(),
-            "upper": solution.upper,
-            "witness": together,
-            "clear": extraction.doubts == [None, None],
-            "warnings": warnings,
-        });
-        writeln!(out, "{object}")?;
+        writeln!(out, "{}", serde_json::json!(found))?;
     } else {
-        for line in warnings.iter().flat_map(|text| text.split(['\n', '\r'])) {
-            writeln!(out, "# warning: {line}")?;
-        }
-        write_comments(out, &extraction.tasks, &names, &solution, &together)?;
-        let labels = |prefix: &str, count| {
-            Labels::from(
-                (0..count)
-                    .map(|index| format!("{prefix}{index}"))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let (inputs, outputs) = (
-            labels("in", network.inputs().len()),
-            labels("out", network.outputs().len()),
-        );
-        formats::write_labelled(
-            out,
-            &LabelledNetwork {
-                network,
-                inputs,
-                outputs,
-                weights: None,
-            },
-        )?;
+        write_comments(out, &found)?;
+        formats::write_labelled(out, &found.network())?;
     }
     Ok(out.flush()?)
 }
 
-/// A sentence for each layer without a clear grouping.
-fn doubts(extraction: &Extraction, files: [&Path; 2]) -> Vec<String> {
-    let sentence = |at: usize| {
-        let (file, layer, doubt) = (files[at].display(), LAYERS[at], extraction.doubts[at]?);
-        Some(format!(
-            "{file}: no clear grouping at the {layer} layer: {doubt}"
-        ))
+fn write_comments(out: &mut impl Write, found: &Extracted) -> io::Result<()> {
+    for line in found
+        .warnings
+        .iter()
+        .flat_map(|text| text.split(['\n', '\r']))
+    {
+        writeln!(out, "# warning: {line}")?;
+    }
+    let capacity = match found.capacity {
+        Some(capacity) => capacity.to_string(),
+        None => format!("{} to {}", found.lower, found.upper),
     };
-    (0..LAYERS.len()).filter_map(sentence).collect()
-}
-
-fn write_comments(
-    out: &mut impl Write,
-    tasks: &[Task],
-    names: &[String],
-    solution: &Solution<Task>,
-    together: &[usize],
-) -> io::Result<()> {
-    let capacity = match solution.is_exact() {
-        true => solution.upper.to_string(),
-        false => format!("{} to {}", solution.lower(), solution.upper),
-    };
-    let example: Vec<&str> = together.iter().map(|&row| names[row].as_str()).collect();
-    let rows = tasks.iter().zip(names).map(|(task, name)| {
-        [
-            name.clone(),
-            format!("in{}", task.input),
-            format!("out{}", task.output),
-        ]
+    let names = &found.grouped.names;
+    let example: Vec<&str> = found
+        .witness
+        .iter()
+        .map(|&row| names[row].as_str())
+        .collect();
+    let rows = (found.tasks.iter().zip(names)).map(|([input, output], name)| {
+        [name.clone(), format!("in{input}"), format!("out{output}")]
     });
     let text = format!(
         "capacity {capacity}: for example, tasks {}\n\n{}",

@@ -1,23 +1,4 @@
-//! Lays out results for people and for scripts.
-
-use serde_json::{Map, Value};
-
-/// The same results as text and as JSON.
-#[derive(Default)]
-pub struct Report {
-    pub paragraphs: Vec<String>,
-    pub json: Map<String, Value>,
-}
-
-impl Report {
-    pub fn say(&mut self, paragraph: String) {
-        self.paragraphs.push(paragraph);
-    }
-
-    pub fn set(&mut self, key: &str, value: Value) {
-        self.json.insert(key.into(), value);
-    }
-}
+//! Lays out results for people.
 
 /// Aligned columns under a header.
 pub fn table<const COLUMNS: usize>(

@@ -1,9 +1,11 @@
 //! An experiment's settings as users give them, in a job file or as flags.
 
+use super::ExperimentError;
 use crate::neural::Training;
 use crate::neural::experiment::Experiment;
+use crate::text;
 use serde::Deserialize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The settings that were given. A job file's keys are the flags' names.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, clap::Args)]
@@ -73,6 +75,33 @@ pub struct Job {
 }
 
 impl Job {
+    /// The checked experiment and the name of its results file, when these settings override
+    /// those of `job_file`.
+    pub fn over_file(
+        &self,
+        job_file: Option<&Path>,
+    ) -> Result<(Experiment, PathBuf), ExperimentError> {
+        let job: Job = match job_file {
+            Some(path) => text::parse_toml(path, &text::read(path)?)?,
+            None => Job::default(),
+        };
+        let as_written = job.applied_to(Experiment::default());
+        let experiment = self.applied_to(as_written);
+        experiment.check().map_err(|cause| {
+            let blamed = job_file.filter(|_| as_written.check().as_ref() == Err(&cause));
+            let place = blamed.map_or(String::new(), |path| format!("{}: ", path.display()));
+            ExperimentError::Setting(format!("{place}{cause}"))
+        })?;
+        let name = job_file
+            .and_then(Path::file_name)
+            .unwrap_or("simulate".as_ref());
+        let output = self.output.clone().or(job.output);
+        Ok((
+            experiment,
+            output.unwrap_or(Path::new(name).with_extension("h5")),
+        ))
+    }
+
     /// `base`, changed by the settings that were given.
     pub fn applied_to(&self, base: Experiment) -> Experiment {
         let training = base.training;

@@ -32,7 +32,7 @@ pub use dimacs::read_dimacs;
 pub use error::ReadError;
 pub use figure::{FigureFormat, NotAFigure};
 pub use network::read_network;
-pub use recording::{Recording, RecordingError};
+pub use recording::read_recording;
 pub use stroop_core::labels::{LabelledNetwork, Labels};
 pub use table::{LabelledArray, Table, read_array, read_table};
 pub use write::{spreadsheet_text, write_dimacs, write_edges, write_labelled, write_matrix};

@@ -2,9 +2,9 @@
 //!
 //! The logistic function is one to one, so both are those of the normal net inputs.
 
-use super::cholesky::Cholesky;
 use super::error::{CostError, invalid};
 use super::model::{Control, LinearModel};
+use crate::cholesky::Cholesky;
 use ndarray::{Array2, Axis};
 
 /// The divergence of the outputs' joint distribution from the product of its own marginals: their

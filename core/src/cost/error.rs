@@ -19,13 +19,19 @@ pub enum CostError {
         "the cone programme could not be solved ({0}); try weights and stimuli nearer to unit scale"
     )]
     Unsolved(String),
+    /// A name picks out no single task.
+    #[error(transparent)]
+    Task(#[from] crate::profile::UnknownTask),
+    /// The monitor was cancelled.
+    #[error("stopped before the end")]
+    Cancelled,
 }
 
 impl Faulty for CostError {
     fn fault(&self) -> Fault {
         match self {
-            CostError::Invalid { .. } => Fault::Usage,
-            CostError::Unsolved(_) => Fault::Failed,
+            CostError::Invalid { .. } | CostError::Task(_) => Fault::Usage,
+            CostError::Unsolved(_) | CostError::Cancelled => Fault::Failed,
         }
     }
 }

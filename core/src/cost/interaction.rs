@@ -1,7 +1,7 @@
 //! Interaction cost: how unlikely a response is when active stimuli compete for an output.
 
 use super::error::{CostError, check_numbers, invalid};
-use crate::kernels::{Network, Task};
+use crate::kernels::Task;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A pathway that exists. One of weight 0 still competes, which an absent one does not.
@@ -116,44 +116,4 @@ fn weights_to_costs(weights: &mut BTreeMap<Option<u32>, f64>) {
     for weight in weights.values_mut() {
         *weight = (top - *weight) + winner_cost;
     }
-}
-
-/// The interaction cost of performing some tasks of a network together.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TaskSetCost {
-    /// Each task's cost while all the tasks' stimuli are active.
-    pub each: Vec<f64>,
-    /// The cost of all the responses together: infinite if two tasks share an output.
-    pub joint: f64,
-    /// How far `joint` exceeds the sum of the tasks' costs when each is performed alone.
-    pub excess: f64,
-}
-
-/// Grades a set of distinct `tasks` of `network`, whose edges all have `weight`. The active stimuli
-/// are the tasks' inputs.
-pub fn task_set_cost(
-    network: &Network,
-    tasks: &[Task],
-    weight: f64,
-    no_response: f64,
-) -> Result<TaskSetCost, CostError> {
-    let active: BTreeSet<u32> = tasks.iter().map(|task| task.input).collect();
-    let edges = network.tasks().filter(|task| active.contains(&task.input));
-    let edges: Vec<Edge> = edges.map(|task| Edge { task, weight }).collect();
-    let pathways = Pathways::new(&edges, |_| true, no_response)?;
-    let choices: Vec<Choice> = tasks.iter().map(|&task| task.into()).collect();
-    let mut alone = 0.0;
-    for &task in tasks {
-        alone +=
-            Pathways::new(&[Edge { task, weight }], |_| true, no_response)?.cost(&[task.into()]);
-    }
-    let joint = pathways.cost(&choices);
-    Ok(TaskSetCost {
-        each: choices
-            .iter()
-            .map(|&choice| pathways.cost(&[choice]))
-            .collect(),
-        joint,
-        excess: joint - alone,
-    })
 }

@@ -2,6 +2,7 @@
 //!
 //! A [`LinearModel`] gives response probabilities, the [`intensity_cost`] of meeting targets, and the
 //! [`mutual_information`] of the outputs. [`Pathways`] give the interaction cost of responses.
+//! [`model_cost`] and [`task_set_cost`] give all that `stroop cost` prints.
 //!
 //! ```
 //! use ndarray::array;
@@ -19,7 +20,6 @@
 //! # Ok::<(), stroop_core::cost::CostError>(())
 //! ```
 
-mod cholesky;
 mod curve;
 mod dependence;
 mod error;
@@ -28,17 +28,23 @@ mod intensity;
 mod interaction;
 mod model;
 mod multitasking;
+mod report;
 mod response;
+mod tasks;
 
 pub use curve::CostCurve;
 pub use dependence::{kl_without_cross_edges, mutual_information};
 pub use error::CostError;
 pub use file::{IntensityStudy, InteractionStudy, ModelFile, ModelFileError};
-pub use intensity::{Optimum, cost_curve, intensity_cost};
-pub use interaction::{Choice, Edge, Pathways, TaskSetCost, task_set_cost};
+pub use intensity::{Optimum, intensity_cost};
+pub use interaction::{Choice, Edge, Pathways};
 pub use model::{Control, LinearModel};
-pub use multitasking::{Multitasking, trained_multitasking};
+pub use multitasking::Trained;
+pub use report::{
+    IntensityCost, InteractionCost, JointCost, ModelCost, ModelOptions, SingleResponse, model_cost,
+};
 pub use response::{Direction, Response, Target};
+pub use tasks::{TaskOptions, TaskSetCost, task_set_cost};
 
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,8 @@
 //! Normal stimuli that feed logistic outputs, under control.
 
-use super::cholesky::Cholesky;
 use super::error::{CostError, check_length, check_numbers, invalid};
 use super::response::Response;
+use crate::cholesky::Cholesky;
 use ndarray::{Array1, Array2, Axis};
 use serde::Serialize;
 
@@ -163,10 +163,20 @@ impl LinearModel {
         (means, variances.sqrt())
     }
 
+    /// The number of independent sources of noise in the stimuli.
+    pub(super) fn noise_source_count(&self) -> usize {
+        self.factor.ncols()
+    }
+
     /// How much each independent source of noise (a row) moves each output's net input.
     pub(super) fn noise_loadings(&self, gain: &[f64]) -> Array2<f64> {
         let gained = &self.weights * &self.per_input(gain).insert_axis(Axis(1));
         self.factor.t().dot(&gained)
+    }
+
+    /// How each dimension's gain (a row) moves each output's noise along the given `loadings`.
+    pub(super) fn loading_slopes(&self, loadings: &Array2<f64>) -> Array2<f64> {
+        self.per_dimension(&(self.factor.dot(loadings) * &self.weights))
     }
 
     /// Repeats each dimension's value for its inputs.

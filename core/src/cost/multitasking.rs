@@ -2,31 +2,39 @@
 
 use super::error::{CostError, invalid};
 use super::interaction::{Choice, Edge};
+use super::{InteractionStudy, ModelOptions};
 use crate::kernels::random::Stream;
 use crate::kernels::simd::Level;
-use crate::kernels::{Network, Task};
-use crate::neural::{Estimate, Learner, Training};
-use rayon::prelude::*;
+use crate::kernels::{Monitor, Network, Task};
+use crate::neural::{Estimate, Learner, Training, for_each_network};
+use serde::Serialize;
 use std::collections::BTreeSet;
 
 /// Mean squared errors across trained networks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Multitasking {
-    /// Of each response's task alone.
-    pub alone: Estimate,
-    /// Of all the responses' tasks at once.
-    pub together: Estimate,
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Trained {
+    /// The number of networks.
+    pub networks: usize,
+    /// The error of each response's task alone.
+    pub single_task_mse: f64,
+    /// Its standard error.
+    pub single_task_sem: f64,
+    /// The error of all the responses' tasks at once.
+    pub multitasking_mse: f64,
+    /// Its standard error.
+    pub multitasking_sem: f64,
 }
 
-/// Trains `networks` networks with three features a dimension, as in the slides, with a task for each
-/// edge, whatever its weight. Then measures how well they perform the tasks of `responses`.
+/// Trains networks with three features a dimension, as in the slides, with a task for each edge,
+/// whatever its weight. Then measures how well they perform the tasks of the study's responses.
 pub fn trained_multitasking(
-    edges: &[Edge],
-    responses: &[Choice],
-    networks: usize,
-    seed: u64,
+    InteractionStudy {
+        edges, responses, ..
+    }: &InteractionStudy,
+    options: &ModelOptions,
     simd: Level,
-) -> Result<Multitasking, CostError> {
+    monitor: &Monitor,
+) -> Result<Trained, CostError> {
     let count = |end: fn(&Edge) -> u32| {
         edges
             .iter()
@@ -70,19 +78,20 @@ pub fn trained_multitasking(
         epochs: 20_000,
         ..Training::default()
     };
-    let errors = |index: usize| {
-        let mut learner = Learner::train(
-            &network,
-            &training,
-            simd,
-            &mut Stream::keyed(&[seed, index as u64]),
-        );
+    let networks = usize::from(options.networks);
+    let errors = for_each_network(networks, monitor, |index, on_progress| {
+        let stream = &mut Stream::keyed(&[options.seed, index]);
+        let mut learner = Learner::train(&network, &training, simd, stream, monitor, on_progress);
         let alone = Estimate::of(tasks.iter().map(|&task| learner.mse(&[task])));
-        (alone.mean, learner.mse(&tasks))
-    };
-    let (alone, together): (Vec<f64>, Vec<f64>) = (0..networks).into_par_iter().map(errors).unzip();
-    Ok(Multitasking {
-        alone: Estimate::of(alone),
-        together: Estimate::of(together),
+        [alone.mean, learner.mse(&tasks)]
+    });
+    let errors = errors.map_err(|_| CostError::Cancelled)?;
+    let [alone, together] = [0, 1].map(|kind| Estimate::of(errors.iter().map(|pair| pair[kind])));
+    Ok(Trained {
+        networks,
+        single_task_mse: alone.mean,
+        single_task_sem: alone.sem,
+        multitasking_mse: together.mean,
+        multitasking_sem: together.sem,
     })
 }

@@ -1,11 +1,52 @@
 //! Trains a network on single tasks, then measures its representations and its multitasking.
 
+use super::error::{NeuralError, check_running};
 use super::perceptron::{Layers, Pattern, Perceptron};
 use super::training::Training;
 use ndarray::Array2;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use stroop_kernels::random::Stream;
 use stroop_kernels::simd::Level;
-use stroop_kernels::{Network, Task};
+use stroop_kernels::{Monitor, Network, Progress, Task};
+
+const TRIALS_BETWEEN_REPORTS: usize = 1024;
+
+/// Calls `study` with the index of each of `count` networks, in parallel, and reports their
+/// progress as a whole. `study` tells its second argument the share of its own work that is done.
+pub fn for_each_network<T: Send>(
+    count: usize,
+    monitor: &Monitor,
+    study: impl Fn(u64, &mut dyn FnMut(f64)) -> T + Sync,
+) -> Result<Vec<T>, NeuralError> {
+    const STEPS: f64 = 10_000.0;
+    let (steps, finished) = (AtomicU64::new(0), AtomicU64::new(0));
+    let one = |index: usize| {
+        check_running(monitor)?;
+        let mut counted = 0;
+        let mut advance = |share: f64| {
+            let new = ((share * STEPS) as u64).saturating_sub(counted);
+            if new > 0 {
+                counted += new;
+                monitor.report(Progress {
+                    stage: "training networks",
+                    fraction: (steps.fetch_add(new, Relaxed) + new) as f64 / STEPS / count as f64,
+                    count: Some((finished.load(Relaxed), count as u64)),
+                });
+            }
+        };
+        let result = study(index as u64, &mut advance);
+        check_running(monitor)?;
+        finished.fetch_add(1, Relaxed);
+        advance(1.0);
+        Ok(result)
+    };
+    (0..count)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(one)
+        .collect()
+}
 
 /// The stimuli, and the units that stand for features, tasks and responses.
 #[derive(Clone, Debug)]
@@ -71,39 +112,29 @@ impl Environment {
     }
 }
 
-/// A network that has been trained on each task alone.
-///
-/// ```
-/// use stroop_core::kernels::{Network, Task, random::Stream, simd::Level};
-/// use stroop_core::neural::{Learner, Training};
-///
-/// let tasks = Network::from_rows(2, [vec![0], vec![0, 1]]).unwrap();
-/// let training = Training::default();
-/// let mut learner = Learner::train(&tasks, &training, Level::Avx512, &mut Stream::keyed(&[1]));
-/// let [first, second] = [0, 1].map(|i| Task { input: i, output: i });
-/// assert!(learner.mse(&[first]) < learner.mse(&[first, second]));
-/// ```
-#[derive(Clone, Debug)]
+/// A network that has been trained on each task alone. Once its monitor is cancelled, it stops
+/// working, and its measures mean nothing.
+#[derive(Clone)]
 pub struct Learner {
     environment: Environment,
     perceptron: Perceptron,
     simd: Level,
+    monitor: Monitor,
     /// The mean squared error of each epoch of training.
     pub learning_curve: Vec<f64>,
 }
 
 impl Learner {
-    /// Trains by online backpropagation. The result does not depend on `simd`.
-    ///
-    /// # Panics
-    /// If `network` has no tasks, or `training` would fail [`Training::check`].
+    /// Trains by online backpropagation, and tells `on_progress` the share of that which is done.
+    /// The result does not depend on `simd`. `network` must have a task, and `training` be checked.
     pub fn train(
         network: &Network,
         training: &Training,
         simd: Level,
         stream: &mut Stream,
+        monitor: &Monitor,
+        mut on_progress: impl FnMut(f64),
     ) -> Learner {
-        assert!(network.task_count() > 0, "there is no task to learn");
         // Given AVX-512, the compiler vectorises across blocks with gathers, which is far slower.
         let simd = simd.min(Level::Avx2);
         let environment = Environment::new(network, training, stream);
@@ -115,22 +146,31 @@ impl Learner {
             .collect();
         let mut pattern = Pattern::default();
         let mut learning_curve = Vec::new();
-        for _ in 0..training.epochs {
+        for epoch in 0..training.epochs {
             stream.shuffle(&mut trials);
             let mut total = 0.0;
-            simd.vectorise(
-                #[inline(always)]
-                || {
-                    for &(task, stimulus) in &trials {
-                        environment.present(stimulus, &[task], &mut pattern);
-                        total += f64::from(perceptron.respond(&pattern));
-                        perceptron.learn(&pattern, training.rate as f32);
-                    }
-                },
-            );
+            // The error falls about as 1/epoch, which tells how near the stopping error is.
+            let near = learning_curve
+                .last()
+                .map_or(0.0, |mse| training.stop_mse / mse);
+            for (batch, some) in trials.chunks(TRIALS_BETWEEN_REPORTS).enumerate() {
+                let within = (batch * TRIALS_BETWEEN_REPORTS) as f64 / trials.len() as f64;
+                on_progress(((epoch as f64 + within) / training.epochs as f64).max(near));
+                simd.vectorise(
+                    #[inline(always)]
+                    || {
+                        for &(task, stimulus) in some.iter().take_while(|_| !monitor.is_cancelled())
+                        {
+                            environment.present(stimulus, &[task], &mut pattern);
+                            total += f64::from(perceptron.respond(&pattern));
+                            perceptron.learn(&pattern, training.rate as f32);
+                        }
+                    },
+                );
+            }
             let mse = total / trials.len() as f64;
             learning_curve.push(mse);
-            if mse < training.stop_mse {
+            if mse < training.stop_mse || monitor.is_cancelled() {
                 break;
             }
         }
@@ -138,6 +178,7 @@ impl Learner {
             environment,
             perceptron,
             simd,
+            monitor: monitor.clone(),
             learning_curve,
         }
     }
@@ -171,7 +212,7 @@ impl Learner {
         self.simd.vectorise(
             #[inline(always)]
             || {
-                for stimulus in 0..stimuli {
+                for stimulus in (0..stimuli).take_while(|_| !self.monitor.is_cancelled()) {
                     self.environment.present(stimulus, tasks, &mut pattern);
                     total += f64::from(self.perceptron.respond(&pattern));
                     observe(&self.perceptron);

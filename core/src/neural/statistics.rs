@@ -14,7 +14,7 @@ pub struct Estimate {
 
 impl Estimate {
     /// The estimate from `values`.
-    pub fn of(values: impl IntoIterator<Item = f64>) -> Estimate {
+    pub(crate) fn of(values: impl IntoIterator<Item = f64>) -> Estimate {
         let values: Vec<f64> = values.into_iter().collect();
         Estimate {
             mean: (&values).mean(),
@@ -36,7 +36,7 @@ pub struct PairedTest {
 
 impl PairedTest {
     /// Tests whether the differences within `pairs` have mean 0.
-    pub fn of(pairs: &[[f64; 2]]) -> PairedTest {
+    pub(crate) fn of(pairs: &[[f64; 2]]) -> PairedTest {
         let difference = Estimate::of(pairs.iter().map(|[first, second]| second - first));
         let (t, df) = (
             difference.mean / difference.sem,

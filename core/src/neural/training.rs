@@ -1,33 +1,6 @@
 //! The settings of one network's training.
 
-use crate::fault::{Fault, Faulty};
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
-/// A setting is outside its limits.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SettingError(pub(super) String);
-
-impl Faulty for SettingError {
-    fn fault(&self) -> Fault {
-        Fault::Usage
-    }
-}
-
-pub(super) fn check_range<T: PartialOrd + Display>(
-    key: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), SettingError> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let (low, high) = range.into_inner();
-    Err(SettingError(format!(
-        "`{key}` is {value}, but must be from {low} to {high}"
-    )))
-}
+use super::error::{NeuralError, check_range};
 
 /// The size of a network and how it learns. The defaults are those of the paper's authors.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +46,7 @@ impl Training {
     pub const MAX_DIMENSIONS: usize = 32;
 
     /// Checks that every setting is within its limits.
-    pub fn check(&self) -> Result<(), SettingError> {
+    pub(super) fn check(&self) -> Result<(), NeuralError> {
         check_range("features", self.features, 2..=32)?;
         check_range("hidden", self.hidden, 2..=10_000)?;
         check_range("rate", self.rate, 0.0..=100.0)?;

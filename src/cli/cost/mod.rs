@@ -1,18 +1,20 @@
 //! `stroop cost`
 
-mod intensity;
-mod interaction;
-mod tasks;
+mod text;
 
 use super::Failure;
 use super::input::InputArgs;
-use super::layout::Report;
+use super::progress::shown;
 use super::solver::simd_cap;
-use crate::cost::{CostCurve, ModelFile, trained_multitasking};
+use crate::cost::{ModelFile, ModelOptions, TaskOptions, model_cost, task_set_cost};
+use crate::formats;
+use crate::kernels::Monitor;
 use crate::plot;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::path::PathBuf;
+
+const TASKS: &str = "Tasks of a network";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,35 +50,40 @@ pub struct Args {
     #[arg(long, conflicts_with = "tasks")]
     train: bool,
     /// Networks to train for each model
-    #[arg(long, value_name = "K", default_value_t = 20, requires = "train", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "K", default_value_t = ModelOptions::default().networks, requires = "train")]
     networks: u16,
     /// Seed of the trained networks
     #[arg(long, value_name = "S", default_value_t = 0, requires = "train")]
     seed: u64,
-    #[command(flatten)]
-    task_set: tasks::Args,
+    /// The tasks to perform together, by label or by zero-based index
+    #[arg(long, value_name = "INPUT:OUTPUT", num_args = 1.., help_heading = TASKS)]
+    tasks: Vec<String>,
+    /// One weight for every edge [default: the file's weights, or else 1]
+    #[arg(long, value_name = "W", requires = "tasks", allow_negative_numbers = true, help_heading = TASKS)]
+    weight: Option<f64>,
+    /// The strength of not responding: the slides' M [default: 1]
+    #[arg(long, value_name = "M", requires = "tasks", help_heading = TASKS)]
+    no_response: Option<f64>,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     style: plot::Style,
 }
 
+/// A file's costs as JSON, and as paragraphs.
+type Printed = (Value, Vec<String>);
+
 pub fn run(args: Args) -> Result<(), Failure> {
-    let reports: Vec<Report> = if args.task_set.is_given() {
-        let report = |path: &PathBuf| tasks::report(path, &args.input.hints(), &args.task_set);
-        args.files.iter().map(report).collect::<Result<_, _>>()?
+    let costs = if args.tasks.is_empty() {
+        of_models(&args)?
     } else {
-        let models = read_models(&args)?;
-        models
-            .iter()
-            .map(|model| report(model, &args))
-            .collect::<Result<_, _>>()?
+        of_networks(&args)?
     };
     let out = &mut io::stdout().lock();
-    for (index, (path, mut report)) in args.files.iter().zip(reports).enumerate() {
+    for (index, (path, (mut object, paragraphs))) in args.files.iter().zip(costs).enumerate() {
         if args.json {
-            report.set("file", json!(path.to_string_lossy()));
-            writeln!(out, "{}", serde_json::Value::from(report.json))?;
+            object["file"] = json!(path.to_string_lossy());
+            writeln!(out, "{object}")?;
             continue;
         }
         if args.files.len() > 1 {
@@ -87,12 +94,34 @@ pub fn run(args: Args) -> Result<(), Failure> {
                 path.display()
             )?;
         }
-        writeln!(out, "{}", report.paragraphs.join("\n\n"))?;
+        writeln!(out, "{}", paragraphs.join("\n\n"))?;
     }
     Ok(())
 }
 
-fn read_models(args: &Args) -> Result<Vec<ModelFile>, Failure> {
+fn of_networks(args: &Args) -> Result<Vec<Printed>, Failure> {
+    let options = TaskOptions {
+        tasks: args.tasks.clone(),
+        weight: args.weight,
+        no_response: args.no_response,
+    };
+    let grade = |path: &PathBuf| {
+        let labelled = formats::read_network(path, &args.input.hints())?;
+        let cost = task_set_cost(&labelled, &options)
+            .map_err(|cause| Failure::usage(format!("{}: {cause}", path.display())))?;
+        Ok((json!(cost), text::tasks(&labelled, &cost)))
+    };
+    args.files.iter().map(grade).collect()
+}
+
+fn of_models(args: &Args) -> Result<Vec<Printed>, Failure> {
+    let options = ModelOptions {
+        rest_gain: args.rest_gain,
+        plot: args.plot.is_some(),
+        train: args.train,
+        networks: args.networks,
+        seed: args.seed,
+    };
     if let Some(path) = &args.plot {
         plot::check_target(path)?;
         crate::atomic::check_not_input([path], &args.files)?;
@@ -104,56 +133,31 @@ fn read_models(args: &Args) -> Result<Vec<ModelFile>, Failure> {
         let is_toml = path
             .extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let mut file = ModelFile::read(path).map_err(|cause| match is_toml {
+        let file = ModelFile::read(path).map_err(|cause| match is_toml {
             true => cause.into(),
             false => Failure::usage(format!(
                 "{cause}\nif this is a network, name some of its tasks with --tasks"
             )),
         })?;
-        let lacks = |what| Failure::usage(format!("{}: {what}", path.display()));
-        if args.plot.is_some()
-            && file
-                .intensity
-                .as_ref()
-                .is_none_or(|study| study.targets().is_empty())
-        {
-            return Err(lacks("--plot needs a [[target]] with a `probability`"));
-        }
-        if args.train && file.interaction.is_none() {
-            return Err(lacks("--train needs an [interaction] table"));
-        }
-        if let (Some(study), Some(gain)) = (&mut file.intensity, args.rest_gain) {
-            study.rest_gain = gain;
-        }
+        options.check(&file).map_err(|cause| file.blame(cause))?;
         Ok(file)
     };
-    args.files.iter().map(read).collect()
-}
-
-fn report(file: &ModelFile, args: &Args) -> Result<Report, Failure> {
-    let blame = |cause| file.blame(cause);
-    let mut report = Report::default();
-    if let Some(study) = &file.intensity {
-        intensity::add(&mut report, study, &file.outputs).map_err(blame)?;
-        if let Some(path) = &args.plot {
-            let curves = CostCurve::all_of(study).map_err(blame)?;
-            crate::plot::cost::curves(&curves).save(path, args.style)?;
-            report.set("cost_curves", json!(curves));
+    let files = args
+        .files
+        .iter()
+        .map(read)
+        .collect::<Result<Vec<_>, Failure>>()?;
+    let simd = simd_cap().map_err(Failure::usage)?;
+    let work_out = |file: &ModelFile| {
+        let cost = shown(&Monitor::default(), |monitor| {
+            model_cost(file, &options, simd, monitor)
+        })
+        .map_err(|cause| file.blame(cause))?;
+        let curves = (cost.intensity.as_ref()).and_then(|cost| cost.cost_curves.as_ref());
+        if let (Some(path), Some(curves)) = (&args.plot, curves) {
+            plot::cost::curves(curves).save(path, args.style)?;
         }
-    }
-    if let Some(study) = &file.interaction {
-        interaction::add(&mut report, study, file);
-        if args.train {
-            let networks = usize::from(args.networks);
-            let errors = trained_multitasking(
-                &study.edges,
-                &study.responses,
-                networks,
-                args.seed,
-                simd_cap().map_err(Failure::usage)?,
-            );
-            interaction::add_trained(&mut report, &errors.map_err(blame)?, networks);
-        }
-    }
-    Ok(report)
+        Ok((json!(cost), text::model(file, &cost)))
+    };
+    files.iter().map(work_out).collect()
 }

@@ -99,3 +99,78 @@ fn bad_recordings_are_refused_by_task() {
     recording(distances, distances)
         .refuses("extract h.csv o.csv --similarity", &["task 0", "distances"]);
 }
+
+#[test]
+fn correlations_are_not_taken_for_activity() {
+    let cell = |a: usize, b: usize| {
+        if a == b {
+            "1"
+        } else if a / 3 == b / 3 {
+            "0.85"
+        } else {
+            "0.70"
+        }
+    };
+    let row = |a| (0..6).map(|b| cell(a, b)).collect::<Vec<_>>().join(",") + "\n";
+    let matrix: String = (0..6).map(row).collect();
+    let scratch = recording(&matrix, &matrix);
+    scratch.refuses("extract h.csv o.csv", &["h.csv", "--similarity"]);
+    for units in ["", "--units 500"] {
+        let result = json_of(
+            &scratch,
+            &format!("extract --similarity h.csv o.csv {units}"),
+        );
+        assert_eq!(
+            (&result["capacity"], &result["clear"]),
+            (&json!(2), &json!(true))
+        );
+    }
+    scratch.refuses(
+        "extract h.csv o.csv --similarity --units 8",
+        &["no clear grouping"],
+    );
+    scratch.succeeds("extract h.csv o.csv --similarity=no --guess");
+}
+
+#[test]
+fn runs_are_read_from_an_array_with_three_axes() {
+    let (scratch, stream) = (
+        Scratch::new(),
+        &mut stroop::kernels::random::Stream::keyed(&[1]),
+    );
+    for (name, groups, signal) in [
+        ("h", [0, 0, 1, 1], 1.0),
+        ("o", [0, 1, 2, 3], 1.0),
+        ("noise", [0; 4], 0.0),
+    ] {
+        let patterns: Vec<f64> = (0..2000).map(|_| signal * stream.unit()).collect();
+        let header = "{'descr': '<f8', 'fortran_order': False, 'shape': (3, 4, 500)}";
+        let mut bytes = [b"\x93NUMPY\x01\0v\0", format!("{header:117}\n").as_bytes()].concat();
+        for cell in 0..6000 {
+            let value = patterns[500 * groups[cell / 500 % 4] + cell % 500] + stream.unit();
+            bytes.extend(value.to_le_bytes());
+        }
+        scratch.write(&format!("{name}.npy"), bytes);
+    }
+    let result = json_of(&scratch, "extract h.npy o.npy");
+    assert_eq!(result["tasks"], json!([[0, 0], [0, 1], [1, 2], [1, 3]]));
+    assert_eq!(result["clear"], true);
+    scratch.refuses(
+        "extract noise.npy o.npy",
+        &["noise.npy", "do not repeat across runs"],
+    );
+}
+
+#[test]
+fn a_figure_never_replaces_the_recording() {
+    let scratch = recording(HIDDEN, OUTPUT);
+    std::os::unix::fs::symlink("o.csv", scratch.path("figure.svg")).unwrap();
+    scratch.refuses(
+        "extract h.csv o.csv --plot figure.svg",
+        &["overwrite the input o.csv"],
+    );
+    assert_eq!(
+        std::fs::read_to_string(scratch.path("o.csv")).unwrap(),
+        OUTPUT
+    );
+}

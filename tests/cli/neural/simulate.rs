@@ -34,14 +34,8 @@ fn check_against_reference(networks: usize, sizes: usize, tolerance: f64) -> u64
 }
 
 #[test]
-fn a_few_networks_show_the_papers_effect() {
-    assert_eq!(check_against_reference(5, 2, 0.4), 5);
-}
-
-#[test]
-#[cfg_attr(debug_assertions, ignore = "takes minutes without --release")]
 fn a_hundred_networks_match_the_reference() {
-    assert!(check_against_reference(100, 3, 0.25) >= 95);
+    assert!(check_against_reference(100, 3, 0.25) >= 99);
 }
 
 #[test]
@@ -64,7 +58,7 @@ fn results_depend_on_the_seed_and_not_on_threads_or_instruction_set() {
         );
     }
     assert_ne!(
-        scratch.succeeds(&format!("{SMALL} --json --seed 1")),
+        scratch.succeeds(&format!("{SMALL} --json --seed 1 --force")),
         expected
     );
 }
@@ -121,4 +115,44 @@ fn bad_settings_and_foreign_files_are_refused() {
     scratch.refuses("simulate --networks 99999999999", &["`networks`"]);
     scratch.refuses("simulate -o data.h5", &["data.h5", "not written by"]);
     assert_eq!(std::fs::read(scratch.path("data.h5")).unwrap(), b"precious");
+}
+
+#[test]
+fn an_experiment_with_other_settings_is_replaced_only_by_force() {
+    let scratch = Scratch::new();
+    scratch.succeeds(SMALL);
+    let first = std::fs::read(scratch.path("simulate.h5")).unwrap();
+    for (flags, phrase) in [
+        (
+            SMALL.replace("networks 3", "networks 2"),
+            "`networks` is 3 there and 2 here",
+        ),
+        (
+            format!("{SMALL} --threshold 0.8"),
+            "`threshold` is unset there",
+        ),
+        (format!("{SMALL} --seed 1"), "`seed`"),
+        (format!("{SMALL} --untrained"), "`untrained`"),
+    ] {
+        scratch.refuses(&flags, &["simulate.h5", phrase, "--force"]);
+    }
+    assert_eq!(std::fs::read(scratch.path("simulate.h5")).unwrap(), first);
+    scratch.succeeds(SMALL);
+    scratch.succeeds(&format!("{SMALL} --seed 1 --force"));
+    scratch.refuses(SMALL, &["`seed` is 1 there"]);
+}
+
+#[test]
+fn each_output_has_figures_of_its_own_and_none_is_the_job() {
+    let (scratch, drawn) = (Scratch::new(), SMALL.replace("none", "svg"));
+    for (output, stem) in [("run.1", "run.1"), ("run.2", "run.2"), ("run.h5", "run")] {
+        scratch.succeeds(&format!("{drawn} -o {output}"));
+        assert!(scratch.path(&format!("{stem}.figure7.svg")).exists());
+    }
+    scratch.refuses(&format!("{drawn} -o run --seed 1"), &["run.h5", "`seed`"]);
+    scratch.write("job.figure5.svg", "");
+    scratch.refuses(
+        &format!("{drawn} job.figure5.svg -o job.h5"),
+        &["overwrite the input"],
+    );
 }

@@ -102,6 +102,13 @@ impl ModelFile {
         ModelFile::from_keys(path, text::parse_toml(path, text)?).map_err(blame)
     }
 
+    /// Checks a model in memory, which has the keys of a file. Messages call it `model`.
+    pub fn from_values<'de>(values: impl serde::Deserializer<'de>) -> Result<ModelFile, CostError> {
+        let keys = serde::Deserialize::deserialize(values)
+            .map_err(|cause| invalid("model", format!("cannot be read: {cause}")))?;
+        ModelFile::from_keys(Path::new("model"), keys)
+    }
+
     /// Says that `cause` is about this file.
     pub fn blame(&self, cause: CostError) -> ModelFileError {
         ModelFileError::Model {
@@ -195,11 +202,11 @@ impl IntensityStudy {
             edges
                 .iter()
                 .map(|(input, output)| Ok((find(inputs, input)?, find(outputs, output)?)))
-                .collect()
+                .collect::<Result<_, CostError>>()
         });
         let study = IntensityStudy {
             control: control(&model, keys.control.unwrap_or_default())?,
-            responses: responses.collect::<Result<_, _>>()?,
+            responses: responses.collect::<Result<_, CostError>>()?,
             rest_gain: keys.rest_gain.unwrap_or(0.0),
             direct_edges: direct_edges
                 .transpose()?

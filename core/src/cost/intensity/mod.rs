@@ -5,25 +5,25 @@
 //! then either prove that no gains outside the subspace do better, or give a direction to add to it.
 //! The subspace starts with a guess by Newton's method, which usually makes one round enough.
 
+mod basis;
 mod newton;
 mod problem;
 mod proof;
+mod shifts;
 mod subspace;
 
 use super::error::{CostError, check_numbers};
 use super::model::{Control, LinearModel};
 use super::response::{Response, Target};
+use crate::kernels::Monitor;
 use ndarray::Array1;
 use problem::Problem;
-use rayon::prelude::*;
-use subspace::{Solution, Subspace};
+use subspace::{Scaling, Solution, Subspace};
 
 /// The search ends when the cost is proved to be within this share of the optimum.
 const GAP: f64 = 1e-10;
 /// If the cost has stopped falling, this share is enough.
 const STALLED_GAP: f64 = 1e-8;
-/// Costs below this are measured against it.
-const LEAST_COST: f64 = 1e-6;
 /// The share by which mending the solver's rounding may raise the cost.
 const MOST_MENDING: f64 = 1e-6;
 /// After this many directions, the programme is solved whole.
@@ -49,6 +49,15 @@ pub fn intensity_cost(
     targets: &[Target],
     rest_gain: f64,
 ) -> Result<Optimum, CostError> {
+    monitored_cost(model, targets, rest_gain, &Monitor::default())
+}
+
+pub fn monitored_cost(
+    model: &LinearModel,
+    targets: &[Target],
+    rest_gain: f64,
+    monitor: &Monitor,
+) -> Result<Optimum, CostError> {
     let numbered: Vec<_> = targets.iter().copied().enumerate().collect();
     Target::check_all(&numbered, model.output_count())?;
     check_numbers("rest_gain", [&rest_gain])?;
@@ -69,34 +78,37 @@ pub fn intensity_cost(
     if let Some(at_rest) = verified(model.uniform_control(rest_gain)) {
         return Ok(at_rest);
     }
-    let problem = Problem::new(model, targets, rest_gain);
-    let solution = optimise(&problem)?;
-    verified(problem.control(&solution))
-        .filter(|optimum| optimum.cost - solution.cost <= MOST_MENDING * solution.cost.max(1.0))
-        .ok_or_else(|| CostError::Unsolved("the optimum is lost in rounding".into()))
-}
-
-/// The intensity cost when all of `responses` are required with each of `probabilities` in turn.
-pub fn cost_curve(
-    model: &LinearModel,
-    responses: &[Response],
-    probabilities: &[f64],
-    rest_gain: f64,
-) -> Result<Vec<f64>, CostError> {
-    let cost_at = |&probability: &f64| {
-        let target = |&response| Target {
-            response,
-            probability,
-        };
-        let targets: Vec<Target> = responses.iter().map(target).collect();
-        Ok(intensity_cost(model, &targets, rest_gain)?.cost)
+    let problem = Problem::new(model, targets, rest_gain, monitor);
+    let attempt = |scaling| {
+        let solution = optimise(&problem, scaling);
+        if monitor.is_cancelled() {
+            return Err(CostError::Cancelled);
+        }
+        let solution = solution?;
+        verified(problem.control(&solution))
+            .filter(|optimum| optimum.cost - solution.cost <= MOST_MENDING * solution.cost.max(1.0))
+            .map(|optimum| (optimum, solution.is_confirmed))
+            .ok_or_else(|| CostError::Unsolved("the optimum is lost in rounding".into()))
     };
-    probabilities.par_iter().map(cost_at).collect()
+    // Every answer meets the targets. Where rounding lets none be confirmed, the cheapest stands.
+    let mut best = attempt(Scaling::FromRest);
+    for scaling in [Scaling::FromZero, Scaling::ByEffect] {
+        best = match best {
+            Ok((_, true)) | Err(CostError::Cancelled) => break,
+            Err(_) => attempt(scaling),
+            Ok(first) => match attempt(scaling) {
+                Ok(second) if second.0.cost < first.0.cost => Ok(second),
+                Err(CostError::Cancelled) => Err(CostError::Cancelled),
+                _ => Ok(first),
+            },
+        };
+    }
+    best.map(|(optimum, _)| optimum)
 }
 
-fn optimise(problem: &Problem) -> Result<Solution, CostError> {
+fn optimise(problem: &Problem, scaling: Scaling) -> Result<Solution, CostError> {
     let dimensions = problem.model.dimension_count();
-    let mut subspace = Subspace::new(problem);
+    let mut subspace = Subspace::new(problem, scaling);
     subspace.add(Array1::from_elem(dimensions, problem.rest_gain));
     if subspace.len() < dimensions
         && let Some(gain) = newton::guess_gain(problem)
@@ -108,7 +120,7 @@ fn optimise(problem: &Problem) -> Result<Solution, CostError> {
         if subspace.len() == dimensions {
             return Ok(solution);
         }
-        let scale = solution.cost.max(LEAST_COST);
+        let scale = solution.cost;
         let stalled = last_cost - solution.cost < GAP * scale;
         let enough = scale * if stalled { STALLED_GAP } else { GAP };
         let step = proof::examine(problem, &solution, enough);
@@ -128,19 +140,26 @@ fn optimise(problem: &Problem) -> Result<Solution, CostError> {
         }
         last_cost = solution.cost;
     }
-    if dimensions * dimensions * problem.constraints.len() > MOST_ENTRIES {
+    if dimensions * dimensions * problem.constraints.len() > MOST_ENTRIES
+        || problem.monitor.is_cancelled()
+    {
         return Err(CostError::Unsolved(
             "no optimum was proved, and it is too large to solve whole".into(),
         ));
     }
     tracing::debug!("solving the whole programme");
-    Subspace::whole(problem).solve()
+    Subspace::whole(problem, scaling).solve()
 }
 
 #[cfg(test)]
 pub fn whole_cost(model: &LinearModel, targets: &[Target], rest_gain: f64) -> Option<f64> {
-    let problem = Problem::new(model, targets, rest_gain);
-    Some(Subspace::whole(&problem).solve().ok()?.cost)
+    let problem = Problem::new(model, targets, rest_gain, &Monitor::default());
+    Some(
+        Subspace::whole(&problem, Scaling::FromRest)
+            .solve()
+            .ok()?
+            .cost,
+    )
 }
 
 #[cfg(test)]
@@ -149,5 +168,10 @@ pub fn guessed_gain(
     targets: &[Target],
     rest_gain: f64,
 ) -> Option<Array1<f64>> {
-    newton::guess_gain(&Problem::new(model, targets, rest_gain))
+    newton::guess_gain(&Problem::new(
+        model,
+        targets,
+        rest_gain,
+        &Monitor::default(),
+    ))
 }

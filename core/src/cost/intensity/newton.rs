@@ -4,7 +4,7 @@
 //! The guess only widens the subspace, so a bad one costs time and nothing else.
 
 use super::problem::{Problem, TIP};
-use crate::cost::cholesky::Cholesky;
+use crate::cholesky::Cholesky;
 use ndarray::{Array1, Array2, Axis};
 
 const MOST_STEPS: usize = 10;
@@ -21,13 +21,13 @@ pub fn guess_gain(problem: &Problem) -> Option<Array1<f64>> {
     let levels: Array1<f64> = constraints.iter().map(|each| each.level).collect();
     let clearances: Array1<f64> = constraints.iter().map(|each| each.deviations).collect();
     let effects = problem.gain_effects.select(Axis(1), &outputs) * &signs;
-    let shifts = problem.shifts.factor.t().select(Axis(1), &outputs) * &signs;
+    let shifts = problem.shifts.effects.t().select(Axis(1), &outputs) * &signs;
     let shift_responses = shifts.t().dot(&shifts);
 
     let rest = Array1::from_elem(effects.nrows(), problem.rest_gain);
     let mut gain = rest.clone();
     let mut multipliers = Array1::zeros(constraints.len());
-    for _ in 0..MOST_STEPS {
+    for _ in (0..MOST_STEPS).take_while(|_| !problem.monitor.is_cancelled()) {
         let slopes = problem.variance_slopes(&gain);
         let deviations = gain.dot(&slopes).mapv(|variance| variance.sqrt().max(TIP));
         let gradients = slopes / &deviations;

@@ -1,16 +1,19 @@
 //! The cone programme's data, with the offsets and biases eliminated.
 //!
-//! Offsets a and biases b only shift the outputs' means, by b + Oᵀa. With I + OᵀO = L·Lᵀ, the
-//! cheapest way to shift them by L·v costs |v|², so the programme needs only v and the gains.
+//! Offsets and biases only shift the outputs' means, so the programme needs only the gains and
+//! the v of [`Shifts`].
 
+use super::shifts::Shifts;
 use super::subspace::Solution;
-use crate::cost::cholesky::Cholesky;
 use crate::cost::{Control, Direction, LinearModel, Target};
+use crate::kernels::Monitor;
 use ndarray::{Array1, Array2, Axis};
 
 /// How far each mean net input clears what its targets need. The optimum often has no variance, and
 /// without a margin rounding alone would decide between probability 0 and 1.
 const MARGIN: f64 = 1e-7;
+/// The margin grows by this share of the terms that are summed in a mean.
+const ROUNDING: f64 = 1e-14;
 /// A standard deviation below this is at the tip of its cone, where it has no gradient.
 pub const TIP: f64 = 1e-8;
 
@@ -33,16 +36,19 @@ pub struct Problem<'a> {
     pub model: LinearModel,
     pub constraints: Vec<Constraint>,
     pub rest_gain: f64,
+    pub monitor: Monitor,
     /// The effect of each dimension's gain (a row) on each output's mean.
     pub gain_effects: Array2<f64>,
-    /// O: the same for offsets.
-    offset_effects: Array2<f64>,
-    /// L.
-    pub shifts: Cholesky,
+    pub shifts: Shifts,
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(whole: &'a LinearModel, targets: &[Target], rest_gain: f64) -> Problem<'a> {
+    pub fn new(
+        whole: &'a LinearModel,
+        targets: &[Target],
+        rest_gain: f64,
+        monitor: &Monitor,
+    ) -> Problem<'a> {
         let mut targeted: Vec<usize> = targets
             .iter()
             .map(|target| target.response.output)
@@ -59,10 +65,18 @@ impl<'a> Problem<'a> {
                 Direction::Below => *ceiling = ceiling.min(target.response.net_threshold()),
             }
         }
+        let drive = |target: &Target| {
+            whole
+                .weights
+                .column(target.response.output)
+                .abs()
+                .dot(&whole.mean.abs())
+        };
         let constraint = |target: &Target| {
             let (output, sign) = (place(target), target.response.direction.sign());
             let [floor, ceiling] = windows[output];
-            let margin = MARGIN.min((ceiling - floor) / 4.0);
+            let margin =
+                (MARGIN + ROUNDING * rest_gain.abs() * drive(target)).min((ceiling - floor) / 4.0);
             Constraint {
                 output,
                 sign,
@@ -73,19 +87,16 @@ impl<'a> Problem<'a> {
         };
         let constraints = targets.iter().map(constraint).collect();
         let model = whole.with_weights(whole.weights.select(Axis(1), &targeted));
-        let offset_effects = model.per_dimension(&model.weights);
         let drives = &model.weights * &model.mean.view().insert_axis(Axis(1));
         Problem {
-            shifts: Cholesky::of(
-                &(Array2::eye(targeted.len()) + offset_effects.t().dot(&offset_effects)),
-            ),
+            shifts: Shifts::new(&model.per_dimension(&model.weights)),
             gain_effects: model.per_dimension(&drives),
             whole,
             targeted,
             model,
             constraints,
             rest_gain,
-            offset_effects,
+            monitor: monitor.clone(),
         }
     }
 
@@ -115,20 +126,35 @@ impl<'a> Problem<'a> {
 
     /// The control that `solution` stands for.
     pub fn control(&self, solution: &Solution) -> Control {
-        let bias = self.shifts.solve_transposed(solution.shift.clone());
-        let mut control = Control {
-            gain: solution.gain.to_vec(),
-            offset: self.offset_effects.dot(&bias).to_vec(),
-            bias: bias.to_vec(),
-        };
-        // The solver meets constraints only to its tolerance. A bias mends that, and moves no other output.
-        let (mut means, deviations) = self.model.net_inputs(&control);
+        let mut control = self.model.uniform_control(0.0);
+        control.gain = solution.gain.to_vec();
+        let (unshifted, mut deviations) = self.model.net_inputs(&control);
+        // The solver meets constraints only to its tolerance. Smaller gains make room between an
+        // output's two bounds, and then its mean is moved to meet them.
+        let mut room: f64 = 1.0;
+        for floor in self.constraints.iter().filter(|each| each.sign > 0.0) {
+            let is_ceiling = |each: &&Constraint| each.sign < 0.0 && each.output == floor.output;
+            for ceiling in self.constraints.iter().filter(is_ceiling) {
+                let width = (floor.margin + ceiling.margin) / 2.0 - floor.level - ceiling.level;
+                room = room.min(
+                    width / ((floor.deviations + ceiling.deviations) * deviations[floor.output]),
+                );
+            }
+        }
+        control.gain.iter_mut().for_each(|gain| *gain *= room);
+        deviations *= room;
+        let mut wanted = unshifted + self.shifts.effects.dot(&solution.shift);
         for constraint in &self.constraints {
             let Constraint { output, sign, .. } = *constraint;
             let needed = constraint.level + constraint.deviations * deviations[output];
-            let shortfall = needed - constraint.margin / 2.0 - sign * means[output];
-            means[output] += sign * shortfall.max(0.0);
-            control.bias[output] += sign * shortfall.max(0.0);
+            let shortfall = needed - constraint.margin / 2.0 - sign * wanted[output];
+            wanted[output] += sign * shortfall.max(0.0);
+        }
+        // Large weights magnify the rounding of the offsets. Each pass corrects what the last one left.
+        for _ in 0..3 {
+            let change = (self.shifts).control_for(&wanted - self.model.net_inputs(&control).0);
+            let parts = control.bias.iter_mut().chain(&mut control.offset);
+            parts.zip(change).for_each(|(part, by)| *part += by);
         }
         let mut bias = vec![0.0; self.whole.output_count()];
         for (&output, &value) in self.targeted.iter().zip(&control.bias) {

@@ -12,7 +12,7 @@
 
 use super::problem::{Problem, TIP};
 use super::subspace::Solution;
-use crate::cost::cholesky::Cholesky;
+use crate::cholesky::Cholesky;
 use ndarray::{Array1, Array2};
 
 /// The most reweightings when some output is at its tip. Otherwise one is enough.
@@ -36,11 +36,9 @@ pub fn examine(problem: &Problem, solution: &Solution, enough: f64) -> Step {
             &problem.gain_effects.column(constraint.output),
         );
     }
-    let deviations_at = |gain: &Array1<f64>| {
-        let variances = problem.model.noise_loadings(&gain.to_vec()).pow2();
-        variances.sum_axis(ndarray::Axis(0)).sqrt()
-    };
-    let deviations = deviations_at(gain);
+    let loadings_at = |gain: &Array1<f64>| problem.model.noise_loadings(&gain.to_vec());
+    let lengths = |loadings: &Array2<f64>| loadings.pow2().sum_axis(ndarray::Axis(0)).sqrt();
+    let deviations = lengths(&loadings_at(gain));
     let at_tip = deviations.mapv(|deviation| deviation < TIP);
     let reweightings = if at_tip.iter().any(|&tip| tip) {
         MOST_REWEIGHTINGS
@@ -56,19 +54,24 @@ pub fn examine(problem: &Problem, solution: &Solution, enough: f64) -> Step {
     for _ in 0..reweightings {
         let curvature = Array2::eye(gain.len()) + problem.variance_curvature(&(&prices / &scales));
         let trial = Cholesky::of(&curvature).solve(pull.view());
-        let reached = deviations_at(&trial);
-        // Qᵢ·trial / d bounds sᵢ from below, as a linear function, for any d ≥ sᵢ(trial).
+        let loadings = loadings_at(&trial);
+        let reached = lengths(&loadings);
+        // Qᵢ·trial / d bounds sᵢ from below, as a linear function, for any d ≥ sᵢ(trial). Taken
+        // from the loadings that gave sᵢ, it does so even where they are mostly rounding.
         let divisors = Array1::from_shape_fn(scales.len(), |output| {
             reached[output].max(if at_tip[output] { scales[output] } else { TIP })
         });
-        let subgradient = problem.variance_slopes(&trial).dot(&(&prices / &divisors));
+        let subgradient = problem
+            .model
+            .loading_slopes(&loadings)
+            .dot(&(&prices / &divisors));
         let slope = gain - &pull + &subgradient;
         let gap = slope.dot(&slope) + 2.0 * (prices.dot(&deviations) - subgradient.dot(gain));
         step = Step {
             gap: step.gap.min(gap),
             direction: trial - gain,
         };
-        if step.gap <= enough {
+        if step.gap <= enough || problem.monitor.is_cancelled() {
             break;
         }
         scales = reached.mapv(|deviation| deviation.max(TIP * 1e-2));

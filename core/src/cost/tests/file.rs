@@ -95,3 +95,28 @@ fn only_semi_definite_covariances_pass() {
         [0.0, 0.0, 1.0]
     ]));
 }
+
+#[test]
+fn a_model_in_memory_is_worked_out_unless_cancelled() {
+    let values = serde_json::json!({
+        "weights": [[1.0, 0.2], [-0.5, 1.0]], "mean": [1.0, 0.5], "covariance": [[1.0, 0.3], [0.3, 0.5]],
+        "target": [{"output": 0, "at_least": 0.7, "probability": 0.9}],
+    });
+    let model = ModelFile::from_values(values).unwrap();
+    let monitor = crate::kernels::Monitor::default();
+    let cost = || {
+        model_cost(
+            &model,
+            &ModelOptions::default(),
+            crate::kernels::simd::Level::Avx512,
+            &monitor,
+        )
+    };
+    assert_close(
+        cost().unwrap().intensity.unwrap().intensity_cost,
+        0.319073,
+        1e-6,
+    );
+    monitor.cancel();
+    assert_eq!(cost(), Err(CostError::Cancelled));
+}

@@ -1,5 +1,5 @@
-use super::cholesky::Cholesky;
 use super::*;
+use crate::cholesky::Cholesky;
 use ndarray::Axis;
 
 fn target(response: Response, probability: f64) -> Target {
@@ -193,13 +193,10 @@ fn no_feasible_control_lies_downhill_from_the_optimum() {
 fn cost_rises_with_the_probability_required() {
     let (model, _) = reference_model();
     let model = model.with_weights(model.weights.select(Axis(1), &[0]));
-    let costs = cost_curve(
-        &model,
-        &[Response::at_least(0, 0.7)],
-        &[0.5, 0.7, 0.9, 0.99],
-        1.0,
-    )
-    .unwrap();
+    let costs = [0.5, 0.7, 0.9, 0.99].map(|probability| {
+        let targets = [target(Response::at_least(0, 0.7), probability)];
+        intensity_cost(&model, &targets, 1.0).unwrap().cost
+    });
     assert!(costs.is_sorted_by(|a, b| a < b));
     assert_close(costs[2], 0.681109, 1e-6);
 }
@@ -239,4 +236,36 @@ fn the_subspace_search_agrees_with_the_whole_programme() {
             1e-6 * (1.0 + whole),
         );
     }
+}
+
+#[test]
+fn models_are_solved_at_every_scale_of_weights() {
+    for seed in 0..60 {
+        let stream = &mut Stream::keyed(&[seed, 5]);
+        let (model, _) = random_model(1 + stream.below(6), 1 + stream.below(5), stream);
+        let targets = random_targets(model.output_count(), stream);
+        let cost = |scale: f64, rest_gain| {
+            let scaled = model.with_weights(&model.weights * scale);
+            intensity_cost(&scaled, &targets, rest_gain).unwrap().cost
+        };
+        // From a rest gain of 0, larger weights do the same work with less gain and offset.
+        let scales = [1e-3, 1.0, 1e2, 1e4, 1e6, 1e7];
+        let costs = scales.map(|scale| cost(scale, 0.0));
+        assert!(
+            costs.is_sorted_by(|a, b| *b <= a * (1.0 + 1e-5)),
+            "{seed}: {costs:?}"
+        );
+        // From a rest gain of 1, the thresholds come to matter little, and the cost settles.
+        let [large, larger] = [1e6, 1e7].map(|scale| cost(scale, 1.0));
+        assert_close(large, larger, 1e-2 * (1.0 + larger));
+    }
+}
+
+#[test]
+fn a_tiny_cost_keeps_its_relative_accuracy() {
+    // With no gain, the bias and offsets shift the mean along (1, w₀, w₁).
+    let (model, _) = reference_model();
+    let scaled = model.with_weights(&model.weights * 1e6);
+    let optimum = intensity_cost(&scaled, &[target(Response::at_least(0, 0.7), 0.9)], 0.0).unwrap();
+    assert_close(optimum.cost * 1.25e12, (0.7f64 / 0.3).ln().powi(2), 1e-6);
 }

@@ -68,11 +68,44 @@ fn tasks_with_distinct_inputs_cost_extra_exactly_when_they_interfere() {
         stream.shuffle(&mut tasks);
         let [a, b, c] = [0, 1, 2].map(|place| tasks[place].input);
         if a != b && b != c && a != c {
-            let cost = task_set_cost(&network, &tasks[..3], 1.0, 1.0).unwrap();
+            let names = tasks[..3]
+                .iter()
+                .map(|task| format!("{}:{}", task.input, task.output));
+            let options = TaskOptions {
+                tasks: names.collect(),
+                ..TaskOptions::default()
+            };
+            let cost = task_set_cost(&network.clone().into(), &options).unwrap();
             let conflict = crate::profile::conflicts(&network, &tasks[..3]).next();
-            assert_eq!(cost.excess != 0.0, conflict.is_some());
-            verdicts[usize::from(cost.excess > 0.5)] += 1;
+            assert_eq!(cost.excess_cost != 0.0, conflict.is_some());
+            verdicts[usize::from(cost.excess_cost > 0.5)] += 1;
         }
     }
     assert!(verdicts.iter().all(|&count| count > 20));
+}
+
+#[test]
+fn tasks_compete_by_the_networks_weights_unless_one_is_given() {
+    let network = crate::labels::LabelledNetwork {
+        weights: Some(vec![2.0, -0.5, 3.0]),
+        ..crate::kernels::Network::from_rows(2, [vec![0], vec![0, 1]])
+            .unwrap()
+            .into()
+    };
+    let mut options = TaskOptions {
+        tasks: vec!["1:1".into(), "0:0".into()],
+        ..TaskOptions::default()
+    };
+    let cost = task_set_cost(&network, &options).unwrap();
+    let [own, cross, other] = [2.0, -0.5, 3.0].map(f64::exp);
+    let expected = own / (1.0 + own + cross) * other / (1.0 + other);
+    assert_close(cost.joint.joint_probability, expected, 1e-12);
+    assert_close(
+        cost.excess_cost,
+        ((1.0 + own + cross) / (1.0 + own)).ln(),
+        1e-12,
+    );
+    options.weight = Some(1.0);
+    let cost = task_set_cost(&network, &options).unwrap();
+    assert_close(cost.joint.interaction_cost, 1.175256, 1e-6);
 }

@@ -6,26 +6,30 @@
 //! use stroop_core::neural::experiment::Experiment;
 //!
 //! let experiment = Experiment { networks: 2, n: 4, ..Experiment::default() };
-//! let results = experiment.run(Level::Avx512, || ())?;
+//! let results = experiment.run(Level::Avx512, &Default::default())?;
 //! let pairs = &results.comparisons[0];
 //! assert!(pairs.size == 2 && pairs.independent.mean < pairs.interfering.mean);
-//! # Ok::<(), stroop_core::neural::SettingError>(())
+//! # Ok::<(), stroop_core::neural::NeuralError>(())
 //! ```
 
 mod sets;
 
+use super::error::check_range;
 use super::extract::{Extraction, Similarity};
-use super::training::check_range;
-use super::{Estimate, Learner, PairedTest, SettingError, Training};
+use super::{Estimate, Learner, NeuralError, PairedTest, Training, for_each_network};
 use crate::ensemble::{self, Ensemble};
-use crate::kernels::Task;
 use crate::kernels::random::Stream;
 use crate::kernels::simd::Level;
-use ndarray::Array2;
-use rayon::prelude::*;
+use crate::kernels::{Monitor, Task};
+use ndarray::{Array2, Axis};
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 /// The most numbers that an experiment keeps.
 const MAX_VALUES: usize = 50_000_000;
+
+/// Roughly the share of a network's time that goes to training it. The rest goes to testing sets.
+const TRAINING_SHARE: f64 = 0.9;
 
 /// Keeps the streams here apart from each other and from the sampler's.
 const TRAINING_STREAM: u64 = u64::from_be_bytes(*b"training");
@@ -116,7 +120,7 @@ pub struct Comparison {
     pub test: PairedTest,
 }
 
-/// A finished experiment.
+/// A finished experiment. It serialises with the keys of `simulate --json`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Results {
     /// Its settings.
@@ -154,9 +158,35 @@ impl Results {
     }
 }
 
+impl Serialize for Results {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let size = |row: &Comparison| {
+            json!({
+                "size": row.size,
+                "independent_mse": row.independent.mean,
+                "independent_sem": row.independent.sem,
+                "interfering_mse": row.interfering.mean,
+                "interfering_sem": row.interfering.sem,
+                "t": row.test.t,
+                "df": row.test.df,
+                "p": row.test.p,
+            })
+        };
+        let summary = json!({
+            "networks": self.outcomes.len(),
+            "converged": self.converged(),
+            "recovered": self.recovered(),
+            "unclear": self.unclear(),
+            "epochs": self.outcomes.iter().map(|outcome| outcome.epochs).collect::<Vec<_>>(),
+            "sizes": self.comparisons.iter().map(size).collect::<Vec<_>>(),
+        });
+        summary.serialize(serializer)
+    }
+}
+
 impl Experiment {
     /// Checks that every setting is within its limits.
-    pub fn check(&self) -> Result<(), SettingError> {
+    pub fn check(&self) -> Result<(), NeuralError> {
         check_range("n", self.n, 1..=Training::MAX_DIMENSIONS)?;
         check_range("p", self.p, 1..=self.n)?;
         self.training.check()?;
@@ -168,15 +198,13 @@ impl Experiment {
         check_range("networks", self.networks, 1..=MAX_VALUES / values)
     }
 
-    /// Runs on the current rayon pool, and calls `on_network` as each network is done. The results
-    /// depend on neither the threads nor `simd`.
-    pub fn run(&self, simd: Level, on_network: impl Fn() + Sync) -> Result<Results, SettingError> {
+    /// Runs on the current rayon pool. The results depend on neither the threads nor `simd`.
+    pub fn run(&self, simd: Level, monitor: &Monitor) -> Result<Results, NeuralError> {
         self.check()?;
-        let indices = (0..self.networks).into_par_iter().with_max_len(1);
-        let outcomes: Vec<Outcome> = indices
-            .map(|index| self.outcome(index as u64, simd))
-            .inspect(|_| on_network())
-            .collect();
+        let quiet = monitor.unobserved();
+        let outcomes = for_each_network(self.networks, monitor, |index, on_progress| {
+            self.outcome(index, simd, &quiet, on_progress)
+        })?;
         let comparison = |size| {
             let pairs: Vec<[f64; 2]> = outcomes
                 .iter()
@@ -199,20 +227,32 @@ impl Experiment {
         })
     }
 
-    fn outcome(&self, index: u64, simd: Level) -> Outcome {
+    fn outcome(
+        &self,
+        index: u64,
+        simd: Level,
+        monitor: &Monitor,
+        on_progress: &mut dyn FnMut(f64),
+    ) -> Outcome {
         let stream =
             |purpose| Stream::keyed(&[self.seed, purpose, self.n as u64, self.p as u64, index]);
         let network = ensemble::sample(Ensemble::OutRegular, self.n, self.p, self.seed, index)
             .expect("the size was checked");
         let tasks: Vec<Task> = network.tasks().collect();
-        let mut learner =
-            Learner::train(&network, &self.training, simd, &mut stream(TRAINING_STREAM));
+        let mut learner = Learner::train(
+            &network,
+            &self.training,
+            simd,
+            &mut stream(TRAINING_STREAM),
+            monitor,
+            |share| on_progress(TRAINING_SHARE * share),
+        );
         let activity = learner.representations(&tasks);
         let [hidden, output] = activity
             .each_ref()
-            .map(|layer| Similarity::of_activity(layer.view()).ok());
+            .map(|layer| Similarity::of_activity(layer.view().insert_axis(Axis(0)), monitor).ok());
         let extracted = hidden.zip(output).map(<[_; 2]>::from).map(|layers| {
-            let found = Extraction::of(&layers, self.threshold);
+            let found = Extraction::of(&layers, self.threshold, monitor);
             (layers, found)
         });
         let graph = match &extracted {
@@ -228,9 +268,20 @@ impl Experiment {
                 &mut stream(SETS_STREAM),
             )
         });
-        let mut mean_mse =
-            |sets: Vec<Vec<Task>>| Estimate::of(sets.iter().map(|set| learner.mse(set))).mean;
-        let errors = (groups.into_iter().flatten())
+        let groups = groups.unwrap_or_default();
+        let count: usize = groups
+            .iter()
+            .flat_map(|(_, kinds)| kinds)
+            .map(Vec::len)
+            .sum();
+        let mut share = TRAINING_SHARE;
+        let mut mse = |set: &Vec<Task>| {
+            on_progress(share);
+            share += (1.0 - TRAINING_SHARE) / count as f64;
+            learner.mse(set)
+        };
+        let mut mean_mse = |sets: Vec<Vec<Task>>| Estimate::of(sets.iter().map(&mut mse)).mean;
+        let errors = (groups.into_iter())
             .map(|(size, kinds)| (size, kinds.map(&mut mean_mse)))
             .collect();
         Outcome {
@@ -241,5 +292,32 @@ impl Experiment {
             extracted,
             errors,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_endless_experiment_reports_progress_and_stops_when_cancelled() {
+        let training = Training {
+            stop_mse: 0.0,
+            epochs: 1_000_000,
+            ..Training::default()
+        };
+        let experiment = Experiment {
+            training,
+            ..Experiment::default()
+        };
+        let monitor = Monitor::default();
+        let observed = monitor.clone().observed_by(move |progress| {
+            assert!(progress.fraction < 0.01 && progress.count == Some((0, 100)));
+            monitor.cancel();
+        });
+        assert_eq!(
+            experiment.run(Level::Avx512, &observed),
+            Err(NeuralError::Cancelled)
+        );
     }
 }

@@ -2,31 +2,39 @@
 //! input, and those that look alike at the output layer share an output.
 //!
 //! ```
-//! use ndarray::array;
-//! use stroop_core::neural::extract::{Extraction, Similarity};
+//! use ndarray::arr2;
+//! use stroop_core::neural::extract::{Layer, Options, extract};
 //!
-//! let hidden = array![[0.9, 0.1, 0.8, 0.0], [0.9, 0.1, 0.8, 0.0], [0.1, 0.9, 0.2, 0.7]];
-//! let output = array![[0.5, 0.5, 0.0, 0.0], [0.0, 0.0, 0.5, 0.5], [0.0, 0.0, 0.5, 0.5]];
-//! let layers = [Similarity::of_activity(hidden.view())?, Similarity::of_activity(output.view())?];
-//! let tasks = Extraction::of(&layers, None).tasks;
-//! assert_eq!(tasks.iter().map(|task| (task.input, task.output)).collect::<Vec<_>>(), [(0, 0), (0, 1), (1, 1)]);
-//! # Ok::<(), stroop_core::neural::extract::BadMatrix>(())
+//! let (color, word) = ([0.9, 0.8, 0.1, 0.1, 0.2, 0.1], [0.1, 0.2, 0.9, 0.8, 0.1, 0.1]);
+//! let (speech, hand) = ([0.5, 0.5, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.5, 0.5]);
+//! let (hidden, output) = (arr2(&[color, word, word]), arr2(&[speech, speech, hand]));
+//! let layers = [hidden, output].map(|values| Layer { values: values.into_dyn(), ..Layer::default() });
+//! let found = extract(&layers, &Options::default(), &Default::default(), &Default::default())?;
+//! assert_eq!((found.tasks, found.capacity), (vec![[0, 0], [1, 0], [1, 1]], Some(1)));
+//! # Ok::<(), stroop_core::neural::NeuralError>(())
 //! ```
 
+mod descent;
 mod grouping;
+mod layer;
+mod model;
+mod report;
+mod search;
 mod similarity;
 mod tree;
 
 pub use grouping::Doubt;
-pub use similarity::{BadMatrix, Similarity};
+pub use layer::Layer;
+pub use report::{Extracted, Grouped, Options, extract};
+pub use similarity::Similarity;
 
-use crate::kernels::{Graph, Interference, Network, Task};
+use crate::kernels::{Graph, Interference, Monitor, Network, Task};
 use grouping::Grouping;
 
 /// The names of the two layers, in the order used throughout.
 pub const LAYERS: [&str; 2] = ["hidden", "output"];
 
-/// Tasks that are all equally alike share one component if they correlate above this: the paper's value.
+/// Tasks that are all equally alike more likely share one component if they correlate above this: the paper's value.
 const ALIKE: f64 = 0.8;
 /// The same at the hidden layer, when no two tasks share an output. Nothing then drives their hidden
 /// patterns apart: in trained networks, tasks with inputs of their own correlate at up to 0.92 on
@@ -35,6 +43,7 @@ const ALIKE_UNCONTESTED: f64 = 0.93;
 
 /// The input and output that each task was found to use.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Extraction {
     /// In the order of the rows. Components are numbered by first use, and two tasks may be equal.
     pub tasks: Vec<Task>,
@@ -45,18 +54,19 @@ pub struct Extraction {
 impl Extraction {
     /// Groups the tasks at the hidden and the output layer. With a `threshold`, components are the
     /// connected groups of correlations above it, as in the paper.
-    ///
-    /// # Panics
-    /// If the layers have different numbers of tasks.
-    pub fn of([hidden, output]: &[Similarity; 2], threshold: Option<f64>) -> Extraction {
-        assert_eq!(hidden.task_count(), output.task_count());
+    /// The layers must have equally many tasks.
+    pub(crate) fn of(
+        [hidden, output]: &[Similarity; 2],
+        threshold: Option<f64>,
+        monitor: &Monitor,
+    ) -> Extraction {
         let group = |layer, alike| match threshold {
             Some(threshold) => Grouping::above(layer, threshold),
-            None => Grouping::natural(layer, alike),
+            None => Grouping::likeliest(layer, alike, monitor),
         };
         let outputs = group(output, ALIKE);
         let inputs = if outputs.shares_nothing() {
-            group(hidden, ALIKE_UNCONTESTED).confirmed(hidden, output)
+            group(hidden, ALIKE_UNCONTESTED).confirmed(hidden, &outputs)
         } else {
             group(hidden, ALIKE)
         };
@@ -70,7 +80,7 @@ impl Extraction {
     }
 
     /// The extraction that finds exactly the sharing among `tasks`.
-    pub fn exact(tasks: &[Task]) -> Extraction {
+    pub(crate) fn exact(tasks: &[Task]) -> Extraction {
         let inputs = tree::by_first_use(tasks.iter().map(|task| task.input as usize));
         let outputs = tree::by_first_use(tasks.iter().map(|task| task.output as usize));
         Extraction {

@@ -1,14 +1,16 @@
 //! Correlations between tasks.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use super::model::fisher_z;
+use crate::kernels::{Monitor, Progress};
+use ndarray::{Array2, ArrayView2, ArrayView3, Axis, s};
+use rayon::prelude::*;
 
 /// How far a given matrix may be from a correlation matrix: enough for one rounded to two places.
 const ROUNDING: f64 = 0.0101;
 
 /// A matrix is not one of activity, or of correlations.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{problem}")]
-pub struct BadMatrix {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BadMatrix {
     /// The row at fault, if one is. The problem is then the rest of a sentence about it.
     pub task: Option<usize>,
     /// What is wrong.
@@ -23,58 +25,123 @@ fn bad<T>(task: Option<usize>, problem: impl Into<String>) -> Result<T, BadMatri
 /// The Pearson correlation of each pair of tasks at one layer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Similarity {
+    /// With several runs, these are corrected for noise.
     pub(super) correlations: Array2<f64>,
+    /// With several runs, the correlations before that correction. The diagonal holds reliabilities.
+    across_runs: Option<Array2<f64>>,
+    pub(super) runs: usize,
     /// The number of units behind each correlation, if known.
     pub(super) units: Option<usize>,
-    /// The correlation, over units, of a unit's mean activity with its spread between tasks, if known.
+    /// By how many standard errors the more active units differ more between tasks, or 0 if unknown.
     /// Added noise leaves it near 0. Tasks that drive logistic units differently raise it.
-    pub(super) modulation: Option<f64>,
+    pub(super) modulation: f64,
 }
 
 impl Similarity {
     /// The most tasks: time and memory grow with their square.
     pub const MAX_TASKS: usize = 5000;
 
-    /// Correlates the rows of `activity`, which has a row per task and a column per unit.
-    pub fn of_activity(activity: ArrayView2<f64>) -> Result<Similarity, BadMatrix> {
-        check_cells(activity)?;
-        if activity.ncols() < 2 {
-            return bad(
-                None,
-                "a correlation needs at least two units, which are the columns",
-            );
+    /// Correlates the tasks of `activity`, which is runs × tasks × units. With several runs, only
+    /// products of different runs count, so that noise adds no bias, even if a run's tasks share it.
+    /// The result means nothing if `monitor` is cancelled.
+    pub(crate) fn of_activity(
+        activity: ArrayView3<f64>,
+        monitor: &Monitor,
+    ) -> Result<Similarity, BadMatrix> {
+        let (runs, tasks, units) = activity.dim();
+        for (run, matrix) in activity.outer_iter().enumerate() {
+            check_cells(matrix).map_err(|mut fault| {
+                if runs > 1 && fault.task.is_some() {
+                    fault.problem += &format!(" of run {}", run + 1);
+                }
+                fault
+            })?;
+        }
+        if runs == 0 || units < 2 {
+            let problem =
+                "a correlation needs a run with at least two units, which are the columns";
+            return bad(None, problem);
         }
         let mut scores = activity.as_standard_layout().into_owned();
-        for (task, mut row) in scores.rows_mut().into_iter().enumerate() {
-            let first = row[0];
-            if row.iter().all(|&value| value == first) {
+        for (task, mut rows) in scores.axis_iter_mut(Axis(1)).enumerate() {
+            // Scaling first keeps the squares of huge or tiny values in range.
+            let first = rows[[0, 0]];
+            rows /= rows.fold(f64::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
+            for mut row in rows.rows_mut() {
+                row -= row[0];
+                row -= row.sum() / units as f64;
+            }
+            let total = rows.sum_axis(Axis(0));
+            let length = total.dot(&total).sqrt();
+            if length == 0.0 {
+                let value = if runs == 1 {
+                    first.to_string()
+                } else {
+                    "on average the same".into()
+                };
                 return bad(
                     Some(task),
-                    format!("is {first} at every unit, so it has no correlation with other tasks"),
+                    format!("is {value} at every unit, so it has no correlation with other tasks"),
                 );
             }
-            // Scaling first keeps the squares of huge or tiny values in range.
-            row /= row.fold(0.0, |largest: f64, value| largest.max(value.abs()));
-            row -= row.sum() / row.len() as f64;
-            row /= row.dot(&row).sqrt();
+            rows /= length;
         }
+        let totals = scores.sum_axis(Axis(0));
         // Row by row, because a matrix product rounds differently on different processors.
-        let mut correlations = Array2::eye(scores.nrows());
-        for b in 0..scores.nrows() {
-            for a in 0..b {
-                let r = scores.row(a).dot(&scores.row(b)).clamp(-1.0, 1.0);
-                (correlations[[a, b]], correlations[[b, a]]) = (r, r);
+        let correlation = |a: usize, b: usize| {
+            let mut r = totals.row(a).dot(&totals.row(b));
+            if runs > 1 {
+                let within_run = scores.outer_iter().map(|run| run.row(a).dot(&run.row(b)));
+                r = (r - within_run.sum::<f64>()) * runs as f64 / (runs - 1) as f64;
+            }
+            r.clamp(-1.0, 1.0)
+        };
+        let mut measured = Array2::zeros((tasks, tasks));
+        for a in (0..tasks).take_while(|_| !monitor.is_cancelled()) {
+            monitor.report(Progress {
+                stage: "correlating tasks",
+                fraction: (a as f64 / tasks as f64).powi(2),
+                count: None,
+            });
+            let others = (0..a + 1).into_par_iter().with_min_len(64);
+            let row: Vec<f64> = others.map(|b| correlation(a, b)).collect();
+            measured
+                .slice_mut(s![a, ..=a])
+                .assign(&ndarray::aview1(&row));
+            measured
+                .slice_mut(s![..=a, a])
+                .assign(&ndarray::aview1(&row));
+        }
+        let across_runs = (runs > 1).then(|| measured.clone());
+        let roots = measured
+            .diag()
+            .mapv(|reliability| reliability.max(0.0).sqrt());
+        for ((a, b), r) in measured.indexed_iter_mut() {
+            let ceiling = roots[a] * roots[b];
+            if a == b {
+                *r = 1.0;
+            } else if runs > 1 {
+                *r = if ceiling > 0.0 {
+                    (*r / ceiling).clamp(-1.0, 1.0)
+                } else {
+                    0.0
+                };
             }
         }
         Ok(Similarity {
-            correlations,
-            units: Some(activity.ncols()),
-            modulation: modulation(&scores),
+            correlations: measured,
+            across_runs,
+            runs,
+            units: Some(units),
+            modulation: modulation(&totals).unwrap_or(0.0),
         })
     }
 
     /// Takes a matrix of correlations, or of another similarity that is 1 between a task and itself.
-    pub fn of_correlations(matrix: ArrayView2<f64>) -> Result<Similarity, BadMatrix> {
+    pub(crate) fn of_correlations(
+        matrix: ArrayView2<f64>,
+        units: Option<usize>,
+    ) -> Result<Similarity, BadMatrix> {
         let (rows, columns) = matrix.dim();
         if rows != columns {
             return bad(
@@ -112,8 +179,10 @@ impl Similarity {
         correlations.diag_mut().fill(1.0);
         Ok(Similarity {
             correlations,
-            units: None,
-            modulation: None,
+            across_runs: None,
+            runs: 1,
+            units,
+            modulation: 0.0,
         })
     }
 
@@ -122,26 +191,22 @@ impl Similarity {
         self.correlations.nrows()
     }
 
-    /// The correlations, with a row and a column per task.
+    /// The correlations, with a row and a column per task. Runs correct them for noise.
     pub fn correlations(&self) -> &Array2<f64> {
         &self.correlations
     }
 
-    /// Whether the tasks divide the units among themselves in equal shares, with next to no noise.
-    pub(super) fn is_partition(&self) -> bool {
-        let disjoint = -1.0 / (self.task_count() - 1) as f64;
-        let mut pairs = self.correlations.indexed_iter();
-        pairs.all(|((a, b), r)| a == b || (r - disjoint).abs() < ROUNDING)
+    /// The correlations as measured, which noise has weakened.
+    pub(super) fn measured(&self) -> &Array2<f64> {
+        self.across_runs.as_ref().unwrap_or(&self.correlations)
     }
 
     /// The same tasks in another order.
-    pub fn reordered(&self, order: &[usize]) -> Similarity {
-        let correlations = self
-            .correlations
-            .select(Axis(0), order)
-            .select(Axis(1), order);
+    pub(super) fn reordered(&self, order: &[usize]) -> Similarity {
+        let reorder = |matrix: &Array2<f64>| matrix.select(Axis(0), order).select(Axis(1), order);
         Similarity {
-            correlations,
+            correlations: reorder(&self.correlations),
+            across_runs: self.across_runs.as_ref().map(reorder),
             ..*self
         }
     }
@@ -165,7 +230,8 @@ fn modulation(scores: &Array2<f64>) -> Option<f64> {
     let [means, spreads] = [scores.mean_axis(Axis(0))?, scores.std_axis(Axis(0), 0.0)]
         .map(|values| &values - values.sum() / values.len() as f64);
     let r = means.dot(&spreads) / (means.dot(&means) * spreads.dot(&spreads)).sqrt();
-    r.is_finite().then_some(r)
+    let freedom = scores.ncols().saturating_sub(3) as f64;
+    r.is_finite().then(|| fisher_z(r) * freedom.sqrt())
 }
 
 fn check_cells(matrix: ArrayView2<f64>) -> Result<(), BadMatrix> {

@@ -5,27 +5,6 @@ use std::collections::HashMap;
 
 pub struct Tree(Dendrogram<f64>);
 
-/// The state of a tree after some of its joins. Distances are 1 − correlation.
-#[derive(Clone, Copy, Debug)]
-pub struct Cut {
-    pub joins: usize,
-    /// The distance of the last join made.
-    pub within: f64,
-    /// The distance of the first join not made.
-    pub between: f64,
-}
-
-impl Cut {
-    pub fn gap(&self) -> f64 {
-        self.between - self.within
-    }
-}
-
-/// The cut with the widest gap.
-pub fn widest(cuts: impl Iterator<Item = Cut>) -> Option<Cut> {
-    cuts.max_by(|a, b| a.gap().total_cmp(&b.gap()))
-}
-
 /// Renumbers `labels` from 0, in the order in which they first appear.
 pub fn by_first_use(labels: impl Iterator<Item = usize>) -> Vec<u32> {
     let mut numbers = HashMap::new();
@@ -48,14 +27,12 @@ impl Tree {
         self.0.steps().iter().map(|step| step.dissimilarity)
     }
 
-    /// Every cut that joins some tasks but not all.
-    pub fn cuts(&self) -> impl Iterator<Item = Cut> + Clone {
+    /// The groups at every cut that joins some tasks but not all, from the widest gap down.
+    pub fn widest_cuts(&self) -> impl Iterator<Item = Vec<u32>> {
         let neighbours = self.distances().zip(self.distances().skip(1));
-        neighbours.zip(1..).map(|((within, between), joins)| Cut {
-            joins,
-            within,
-            between,
-        })
+        let mut gaps: Vec<(f64, usize)> = neighbours.map(|(a, b)| b - a).zip(1..).collect();
+        gaps.sort_by(|a, b| b.0.total_cmp(&a.0));
+        gaps.into_iter().map(|(_, joins)| self.groups(joins))
     }
 
     /// Each task's group after the first `joins` joins.

@@ -2,7 +2,7 @@
 
 mod weights;
 
-use super::lanes::{Lanes, WIDTH};
+use super::block::{Block, WIDTH};
 use super::training::Training;
 use stroop_kernels::random::Stream;
 use weights::Weights;
@@ -28,20 +28,20 @@ pub struct Layers {
 struct Layer {
     count: usize,
     /// 1 for a unit, 0 for padding.
-    present: Vec<Lanes>,
+    present: Vec<Block>,
     /// The net input, until `activate` turns it into the activity.
-    activity: Vec<Lanes>,
+    activity: Vec<Block>,
     /// The learning rate times the slope of the loss in the net input.
-    step: Vec<Lanes>,
+    step: Vec<Block>,
 }
 
 impl Layer {
     fn new(count: usize) -> Layer {
         Layer {
             count,
-            present: Lanes::blocks(count, || 1.0),
-            activity: Lanes::blocks(count, || 0.0),
-            step: Lanes::blocks(count, || 0.0),
+            present: Block::padded(count, || 1.0),
+            activity: Block::padded(count, || 0.0),
+            step: Block::padded(count, || 0.0),
         }
     }
 
@@ -71,9 +71,9 @@ pub struct Perceptron {
     output: Layer,
     /// Each output's input from the hidden layer, lane by lane. If the lanes were summed in the loop
     /// that fills them, the compiler would narrow that loop to two lanes.
-    products: Vec<Lanes>,
+    products: Vec<Block>,
     /// Each output's activity less its target.
-    error: Vec<Lanes>,
+    error: Vec<Block>,
 }
 
 impl Perceptron {
@@ -88,8 +88,8 @@ impl Perceptron {
             bias: training.bias as f32,
             hidden: Layer::new(hidden),
             output: Layer::new(layers.output),
-            products: vec![Lanes::ZERO; layers.output],
-            error: Lanes::blocks(layers.output, || 0.0),
+            products: vec![Block::ZERO; layers.output],
+            error: Block::padded(layers.output, || 0.0),
         }
     }
 
@@ -102,14 +102,14 @@ impl Perceptron {
     #[inline(always)]
     pub fn respond(&mut self, pattern: &Pattern) -> f32 {
         let (hidden, output) = (&mut self.hidden, &mut self.output);
-        hidden.activity.fill(Lanes::splat(self.bias));
+        hidden.activity.fill(Block::splat(self.bias));
         self.stimulus_to_hidden
             .feed(&pattern.stimulus_units, &mut hidden.activity);
         self.task_to_hidden
             .feed(&pattern.task_units, &mut hidden.activity);
         hidden.activate();
 
-        output.activity.fill(Lanes::splat(self.bias));
+        output.activity.fill(Block::splat(self.bias));
         self.task_to_output
             .feed(&pattern.task_units, &mut output.activity);
         self.output_from_hidden
@@ -123,7 +123,7 @@ impl Perceptron {
         for &unit in &pattern.target_units {
             self.error[unit / WIDTH].0[unit % WIDTH] -= 1.0;
         }
-        let mut squares = Lanes::ZERO;
+        let mut squares = Block::ZERO;
         for &error in &self.error {
             squares = squares + error * error;
         }
@@ -137,7 +137,7 @@ impl Perceptron {
         for (step, (&error, activity)) in
             (output.step.iter_mut()).zip(self.error.iter().zip(&output.activity))
         {
-            *step = Lanes::splat(rate) * error * activity.logistic_slope();
+            *step = Block::splat(rate) * error * activity.logistic_slope();
         }
         self.output_from_hidden
             .backpropagate(&output.step, &hidden.activity, &mut hidden.step);

@@ -9,7 +9,7 @@ const HIDDEN: usize = 21;
 
 fn matrices(perceptron: &Perceptron) -> [Vec<Vec<f64>>; 4] {
     let plain = |weights: &Weights, columns| {
-        let row = |row: &[Lanes]| {
+        let row = |row: &[Block]| {
             row.iter()
                 .flat_map(|block| block.0)
                 .take(columns)

@@ -1,12 +1,12 @@
 //! Weight matrices, and the passes over them that training spends its time in.
 
-use crate::neural::lanes::{Lanes, WIDTH};
+use crate::neural::block::{Block, WIDTH};
 use stroop_kernels::random::Stream;
 
 /// A matrix whose rows are padded with zeros to whole blocks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weights {
-    pub blocks: Vec<Lanes>,
+    pub blocks: Vec<Block>,
     pub row_length: usize,
 }
 
@@ -15,7 +15,7 @@ impl Weights {
         let mut draw = || (range * (2.0 * stream.unit() - 1.0)) as f32;
         Weights {
             blocks: (0..rows)
-                .flat_map(|_| Lanes::blocks(columns, &mut draw))
+                .flat_map(|_| Block::padded(columns, &mut draw))
                 .collect(),
             row_length: columns.div_ceil(WIDTH),
         }
@@ -23,7 +23,7 @@ impl Weights {
 
     /// Adds the rows of the active `units` to `net`, four in a pass.
     #[inline(always)]
-    pub fn feed(&self, units: &[usize], net: &mut [Lanes]) {
+    pub fn feed(&self, units: &[usize], net: &mut [Block]) {
         let length = net.len();
         let row = |unit: usize| &self.blocks[unit * self.row_length..][..length];
         let (fours, rest) = units.as_chunks();
@@ -42,7 +42,7 @@ impl Weights {
 
     /// Each row's product with `activity`, lane by lane. Two rows go at once, so that neither sum waits.
     #[inline(always)]
-    pub fn multiply(&self, activity: &[Lanes], products: &mut [Lanes]) {
+    pub fn multiply(&self, activity: &[Block], products: &mut [Block]) {
         for (pair, stored) in self
             .blocks
             .chunks(2 * activity.len())
@@ -53,7 +53,7 @@ impl Weights {
                 &pair[..activity.len()],
                 &pair[pair.len() - activity.len()..],
             );
-            let mut sums = [Lanes::ZERO; 2];
+            let mut sums = [Block::ZERO; 2];
             for ((&a, &b), &activity) in first.iter().zip(second).zip(activity) {
                 sums = [sums[0] + a * activity, sums[1] + b * activity];
             }
@@ -64,9 +64,9 @@ impl Weights {
 
     /// Sets `sent` to the rows weighted by their units' `steps`, and moves each row by its step times `activity`.
     #[inline(always)]
-    pub fn backpropagate(&mut self, steps: &[Lanes], activity: &[Lanes], sent: &mut [Lanes]) {
-        sent.fill(Lanes::ZERO);
-        let step = |unit: usize| Lanes::splat(steps[unit / WIDTH].0[unit % WIDTH]);
+    pub fn backpropagate(&mut self, steps: &[Block], activity: &[Block], sent: &mut [Block]) {
+        sent.fill(Block::ZERO);
+        let step = |unit: usize| Block::splat(steps[unit / WIDTH].0[unit % WIDTH]);
         for (place, pair) in self.blocks.chunks_mut(2 * activity.len()).enumerate() {
             let (first, second) = pair.split_at_mut(activity.len());
             let (s, t) = (step(2 * place), step(2 * place + 1));
@@ -86,7 +86,7 @@ impl Weights {
 
     /// Subtracts `step` from the rows of the active `units`.
     #[inline(always)]
-    pub fn descend(&mut self, units: &[usize], step: &[Lanes]) {
+    pub fn descend(&mut self, units: &[usize], step: &[Block]) {
         for &unit in units {
             let row = &mut self.blocks[unit * self.row_length..][..step.len()];
             for (weight, &step) in row.iter_mut().zip(step) {

@@ -13,14 +13,14 @@ const SATURATED: f32 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
-pub struct Lanes(pub [f32; WIDTH]);
+pub struct Block(pub [f32; WIDTH]);
 
-impl Lanes {
-    pub const ZERO: Lanes = Lanes([0.0; WIDTH]);
+impl Block {
+    pub const ZERO: Block = Block([0.0; WIDTH]);
 
     /// `count` values, padded with zeros to whole blocks.
-    pub fn blocks(count: usize, mut value: impl FnMut() -> f32) -> Vec<Lanes> {
-        let mut blocks = vec![Lanes::ZERO; count.div_ceil(WIDTH)];
+    pub fn padded(count: usize, mut value: impl FnMut() -> f32) -> Vec<Block> {
+        let mut blocks = vec![Block::ZERO; count.div_ceil(WIDTH)];
         for slot in blocks.iter_mut().flat_map(|block| &mut block.0).take(count) {
             *slot = value();
         }
@@ -28,12 +28,12 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub fn splat(value: f32) -> Lanes {
-        Lanes([value; WIDTH])
+    pub fn splat(value: f32) -> Block {
+        Block([value; WIDTH])
     }
 
     #[inline(always)]
-    fn zip(mut self, other: Lanes, operation: impl Fn(f32, f32) -> f32) -> Lanes {
+    fn zip(mut self, other: Block, operation: impl Fn(f32, f32) -> f32) -> Block {
         for lane in 0..WIDTH {
             self.0[lane] = operation(self.0[lane], other.0[lane]);
         }
@@ -48,7 +48,7 @@ impl Lanes {
 
     /// `height / (1 + exp(-self))`. A height of 0 silences a lane of padding.
     #[inline(always)]
-    pub fn logistic(self, height: Lanes) -> Lanes {
+    pub fn logistic(self, height: Block) -> Block {
         self.zip(
             height,
             #[inline(always)]
@@ -58,8 +58,8 @@ impl Lanes {
 
     /// The slope of the logistic function where its value is `self`.
     #[inline(always)]
-    pub fn logistic_slope(self) -> Lanes {
-        self * (Lanes::splat(1.0) - self)
+    pub fn logistic_slope(self) -> Block {
+        self * (Block::splat(1.0) - self)
     }
 }
 
@@ -78,11 +78,11 @@ fn exp(x: f32) -> f32 {
 
 macro_rules! lanewise {
     ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Lanes {
-            type Output = Lanes;
+        impl $operator for Block {
+            type Output = Block;
 
             #[inline(always)]
-            fn $method(self, other: Lanes) -> Lanes {
+            fn $method(self, other: Block) -> Block {
                 self.zip(other, f32::$method)
             }
         }
@@ -99,7 +99,7 @@ mod tests {
         for step in -3000..3000 {
             let net = step as f32 / 100.0;
             let exact = 1.0 / (1.0 + f64::from(-net).exp());
-            let ours = f64::from(Lanes::splat(net).logistic(Lanes::splat(1.0)).0[3]);
+            let ours = f64::from(Block::splat(net).logistic(Block::splat(1.0)).0[3]);
             assert!((ours - exact).abs() < 2e-6 * exact + 3e-9, "{net}");
         }
     }

@@ -1,38 +1,65 @@
 //! An experiment's HDF5 file.
 
-use crate::fault::{Fault, Faulty};
+use super::ExperimentError;
 use crate::hdf::{self, BuildError, Dimension, Group, H5Type};
 use crate::kernels::Task;
-use crate::neural::experiment::{Comparison, Outcome, Results};
+use crate::neural::experiment::{Comparison, Experiment, Outcome, Results};
 use crate::neural::extract::LAYERS;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The attribute that marks an experiment's file, and holds the version of its layout.
 const MARK: &str = "experiment_format_version";
 
-/// The output's name is taken by another kind of file.
-#[derive(Debug, thiserror::Error)]
-#[error("{} exists and was not written by `stroop simulate`; choose another name with --output", .0.display())]
-pub struct NotAnExperiment(PathBuf);
-
-impl Faulty for NotAnExperiment {
-    fn fault(&self) -> Fault {
-        Fault::Usage
+/// Checks that writing `path` would replace nothing but an earlier run of the same `experiment`, or
+/// with `force`, of any experiment.
+pub fn check_replaceable(
+    path: &Path,
+    experiment: &Experiment,
+    force: bool,
+) -> Result<(), ExperimentError> {
+    if path
+        .metadata()
+        .map_or(true, |file| file.is_file() && file.len() == 0)
+    {
+        return Ok(());
     }
+    let file = path.is_file().then(|| hdf5_metno::File::open(path).ok());
+    let file = file.flatten().filter(|file| file.attr(MARK).is_ok());
+    let file = file.ok_or_else(|| ExperimentError::NotAnExperiment(path.into()))?;
+    let count = |name| file.attr(name)?.read_scalar::<u64>();
+    let real = |name| file.attr(name)?.read_scalar::<f64>();
+    let networks = file.dataset("epochs").map(|epochs| epochs.size() as u64);
+    let (counts, reals) = settings(experiment);
+    let counts = (counts
+        .into_iter()
+        .map(|(name, new)| (name, count(name), new as u64)))
+    .chain([
+        ("seed", count("seed"), experiment.seed),
+        ("networks", networks, experiment.networks as u64),
+    ]);
+    let differences: Vec<String> = (counts
+        .filter_map(|(name, old, new)| difference(name, old, new)))
+    .chain(
+        reals
+            .into_iter()
+            .filter_map(|(name, new)| difference(name, real(name), new)),
+    )
+    .collect();
+    if force || differences.is_empty() {
+        return Ok(());
+    }
+    Err(ExperimentError::OtherSettings {
+        path: path.into(),
+        differences: differences.join("; "),
+    })
 }
 
-/// Checks that writing `path` would replace nothing but an earlier experiment.
-pub fn check_replaceable(path: &Path) -> Result<(), NotAnExperiment> {
-    let vacant = path
-        .metadata()
-        .map_or(true, |file| file.is_file() && file.len() == 0);
-    let ours =
-        || path.is_file() && hdf5_metno::File::open(path).is_ok_and(|file| file.attr(MARK).is_ok());
-    if vacant || ours() {
-        Ok(())
-    } else {
-        Err(NotAnExperiment(path.into()))
-    }
+fn difference<T: ToString>(name: &str, old: hdf::Result<T>, new: T) -> Option<String> {
+    let [old, new] = [old.ok(), Some(new)].map(|value| {
+        let text = value.map(|value| value.to_string());
+        text.filter(|text| text != "NaN").unwrap_or("unset".into())
+    });
+    (old != new).then(|| format!("`{}` is {old} there and {new} here", name.replace('_', "-")))
 }
 
 /// The bytes of an HDF5 file that xarray, h5py and MATLAB open.
@@ -51,12 +78,12 @@ pub fn to_hdf5(results: &Results) -> Result<Vec<u8>, BuildError> {
     })
 }
 
-fn write_settings(results: &Results, root: &Group) -> hdf::Result<()> {
-    let (experiment, training) = (&results.experiment, &results.experiment.training);
-    hdf::attribute(root, MARK, 1u32)?;
-    hdf::text_attribute(root, "program_version", env!("CARGO_PKG_VERSION"))?;
-    hdf::attribute(root, "seed", experiment.seed)?;
-    for (name, count) in [
+type Settings<T, const COUNT: usize> = [(&'static str, T); COUNT];
+
+/// The attributes that hold the settings, apart from the seed: the counts, and the real numbers.
+fn settings(experiment: &Experiment) -> (Settings<usize, 9>, Settings<f64, 6>) {
+    let training = &experiment.training;
+    let counts = [
         ("n", experiment.n),
         ("p", experiment.p),
         ("features", training.features),
@@ -66,20 +93,27 @@ fn write_settings(results: &Results, root: &Group) -> hdf::Result<()> {
         ("sets", experiment.sets),
         ("true_graph", experiment.true_graph.into()),
         ("untrained", experiment.untrained.into()),
-    ] {
-        hdf::attribute(root, name, count as u32)?;
-    }
-    for (name, value) in [
+    ];
+    let reals = [
         ("rate", training.rate),
         ("bias", training.bias),
         ("weight_range", training.weight_range),
         ("task_weight_range", training.task_weight_range),
         ("stop_mse", training.stop_mse),
         ("threshold", experiment.threshold.unwrap_or(f64::NAN)),
-    ] {
-        hdf::attribute(root, name, value)?;
+    ];
+    (counts, reals)
+}
+
+fn write_settings(results: &Results, root: &Group) -> hdf::Result<()> {
+    hdf::attribute(root, MARK, 1u32)?;
+    hdf::text_attribute(root, "program_version", env!("CARGO_PKG_VERSION"))?;
+    hdf::attribute(root, "seed", results.experiment.seed)?;
+    let (counts, reals) = settings(&results.experiment);
+    for (name, count) in counts {
+        hdf::attribute(root, name, count as u32)?;
     }
-    Ok(())
+    (reals.into_iter()).try_for_each(|(name, value)| hdf::attribute(root, name, value))
 }
 
 fn write_comparisons(results: &Results, root: &Group, size: &Dimension) -> hdf::Result<()> {
