@@ -55,13 +55,11 @@ impl<'a> Question<'a> {
         vec![States::new(self.cliques).save(0)]
     }
 
-    /// The tasks whose share in one lane is above `least`, if they are independent and enough.
-    fn solution(&self, states: &mut States, lane: usize, least: i16) -> Option<Vec<Task>> {
-        let network = self.network;
-        let tasks: Vec<Task> = (network.tasks().zip(states.parts().shares))
+    /// The tasks whose share in one lane is above `least`.
+    fn tasks_above(&self, states: &mut States, lane: usize, least: i16) -> Vec<Task> {
+        (self.network.tasks().zip(states.parts().shares))
             .filter_map(|(task, share)| (share.0[lane] > least).then_some(task))
-            .collect();
-        (tasks.len() >= self.need && check_tasks(network, &tasks).is_ok()).then_some(tasks)
+            .collect()
     }
 }
 
@@ -94,32 +92,30 @@ impl Tree for Question<'_> {
             );
             for lane in (0..LANES).filter(move |&lane| busy[lane]) {
                 nodes += 1;
-                let found =
-                    match verdicts[lane] {
-                        Verdict::Near => None,
-                        Verdict::Pruned => {
-                            busy[lane] = false;
-                            None
-                        }
-                        Verdict::Decided => {
-                            busy[lane] = false;
-                            let tasks = self.solution(&mut batch.states, lane, CLOSED);
-                            Some(tasks.expect(
-                                "a decided node that its bound does not prune is a solution",
-                            ))
-                        }
-                        Verdict::Branch {
-                            component,
-                            may_round,
-                        } => {
-                            batch.states.parts().status[component].0[lane] = DROPPED;
-                            stack.push(batch.states.save(lane));
-                            batch.states.parts().status[component].0[lane] = CHOSEN;
-                            may_round
-                                .then(|| self.solution(&mut batch.states, lane, SHARE / 2))
-                                .flatten()
-                        }
-                    };
+                let found = match verdicts[lane] {
+                    Verdict::Near => None,
+                    Verdict::Pruned => {
+                        busy[lane] = false;
+                        None
+                    }
+                    Verdict::Decided => {
+                        busy[lane] = false;
+                        let tasks = self.tasks_above(&mut batch.states, lane, CLOSED);
+                        check_tasks(self.network, &tasks).expect("a decided node is independent");
+                        (tasks.len() >= self.need).then_some(tasks)
+                    }
+                    Verdict::Branch {
+                        component,
+                        may_round,
+                    } => {
+                        batch.states.parts().status[component].0[lane] = DROPPED;
+                        stack.push(batch.states.save(lane));
+                        batch.states.parts().status[component].0[lane] = CHOSEN;
+                        may_round
+                            .then(|| self.tasks_above(&mut batch.states, lane, SHARE / 2))
+                            .filter(|tasks| check_tasks(self.network, tasks).is_ok())
+                    }
+                };
                 if found.is_some() {
                     return Slice {
                         nodes,
