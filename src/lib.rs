@@ -16,4 +16,6 @@ pub mod results;
 pub mod slurm;
 pub mod sweep;
 
-pub use stroop_core::{cost, ensemble, fault, kernels, labels, neural, profile, resources, text};
+pub use stroop_core::{
+    cost, data, ensemble, fault, kernels, labels, neural, profile, resources, solve, text,
+};

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use std::borrow::Cow;
-use stroop_kernels::{Network, Task};
+use stroop_kernels::{Graph, Network, Task};
 
 /// The names of rows or columns. Where a file gives none, the zero-based index stands in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +21,11 @@ impl Labels {
     /// Whether these can name `count` things.
     pub(crate) fn fits(&self, count: usize) -> bool {
         self.names.as_ref().is_none_or(|names| names.len() == count)
+    }
+
+    /// Whether names were given, and all are whole numbers.
+    pub fn is_numeric(&self) -> bool {
+        self.numeric
     }
 
     /// The name at `index`.
@@ -93,6 +98,31 @@ impl From<Network> for LabelledNetwork {
             inputs: Labels::default(),
             outputs: Labels::default(),
             weights: None,
+        }
+    }
+}
+
+/// An interference graph with the names of its vertices.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LabelledGraph {
+    /// The edges.
+    pub graph: Graph,
+    /// The names of its vertices.
+    pub vertices: Labels,
+}
+
+impl LabelledGraph {
+    /// A vertex's name or, without names, its number from 1, as in DIMACS.
+    pub fn vertex_json(&self, vertex: usize) -> Value {
+        (self.vertices).json(vertex + usize::from(!self.vertices.is_given()))
+    }
+}
+
+impl From<Graph> for LabelledGraph {
+    fn from(graph: Graph) -> LabelledGraph {
+        LabelledGraph {
+            graph,
+            vertices: Labels::default(),
         }
     }
 }

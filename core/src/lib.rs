@@ -3,12 +3,14 @@
 
 mod cholesky;
 pub mod cost;
+pub mod data;
 pub mod ensemble;
 pub mod fault;
 pub mod labels;
 pub mod neural;
 pub mod profile;
 pub mod resources;
+pub mod solve;
 pub mod text;
 
 pub use stroop_kernels as kernels;

@@ -1,22 +1,22 @@
 //! `stroop solve`
 
-use super::input::InputArgs;
+use super::input::{LayoutArgs, parse_at_least_zero};
 use super::solver::{SolverFlags, monitor_signals};
 use super::{Failure, progress};
 use crate::fault::Fault;
-use crate::formats::{LabelledNetwork, read_dimacs, read_network};
-use crate::kernels::{self, Graph, Kernel, Solution};
+use crate::formats::{Contents, LabelledGraph, LabelledNetwork, read_graphs, read_networks};
+use crate::kernels::{Monitor, Settings};
+use crate::solve::{Answer, Question, SolveError, solve_graph, solve_network};
 use serde::Serialize;
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 const EXAMPLES: &str = "\
 Examples:
   stroop solve tasks.csv
   stroop solve workspace.mat:A other.npy --json
+  stroop solve weights.csv --threshold 0.1,0.2,0.5
   stroop generate --ensemble regular --n 40 --p 4 | stroop solve -
   stroop solve --clique brock200_1.clq.gz
 
@@ -26,194 +26,178 @@ A search that runs out of budget gives bounds. After Ctrl-C it gives the bounds 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Matrices (text, .npy, .mat or FILE.mat:VARIABLE) or edge lists; `-` is standard input
+    /// Matrices or edge lists (text, .xlsx, .mtx, .npy, .npz, .mat, or FILE:VARIABLE); `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Read each FILE as an interference graph in the DIMACS format
-    #[arg(long, conflicts_with_all = ["clique", "format", "header", "row_labels"])]
+    /// Read each FILE as an interference graph: DIMACS, PACE, METIS, an edge list or a symmetric matrix
+    #[arg(long, conflicts_with = "clique")]
     graph: bool,
-    /// Find the largest clique of each DIMACS graph: the complement of --graph
-    #[arg(long, conflicts_with_all = ["format", "header", "row_labels"])]
+    /// Find the largest clique of each graph: the complement of --graph
+    #[arg(long)]
     clique: bool,
-    /// Print a JSON object per file
+    /// Keep only the weights whose size is above R; a list gives a result for each
+    #[arg(long, value_name = "R,...", value_delimiter = ',', value_parser = parse_at_least_zero, allow_negative_numbers = true)]
+    threshold: Vec<f64>,
+    /// Print a JSON object per result
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    input: InputArgs,
+    layout: LayoutArgs,
     #[command(flatten)]
     solver: SolverFlags,
 }
 
-enum Problem {
+/// One network or graph, and what is asked of it.
+struct Problem<'a> {
+    file: &'a Path,
+    /// Its place in the file's stack, if there is one.
+    index: Option<usize>,
+    subject: Subject,
+    questions: &'a [Question],
+}
+
+enum Subject {
     Network(LabelledNetwork),
-    Graph(Graph),
+    Graph(LabelledGraph),
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let settings = args.solver.settings()?;
+    let questions = Question::each(&args.threshold)?;
     // Every file is read first, so that a bad one is refused before any search starts.
-    let problems = args
-        .files
-        .iter()
-        .map(|file| read(file, &args))
-        .collect::<Result<Vec<_>, _>>()?;
+    let mut problems = Vec::new();
+    for file in &args.files {
+        problems.extend(read(file, &args, &questions, &settings)?);
+    }
     let pool = args.solver.pool()?;
     let monitor = monitor_signals()?;
     let mut out = BufWriter::new(io::stdout().lock());
-    for (done, (file, problem)) in args.files.iter().zip(&problems).enumerate() {
-        let is_exact = match problem {
-            Problem::Network(labelled) => {
-                let (solution, seconds) = progress::shown(&monitor, |monitor| {
-                    timed(&pool, || {
-                        kernels::solve(&labelled.network, &settings, monitor)
-                    })
-                });
-                let answer = Answer::new(file, &solution, seconds);
-                let tasks = solution.witness.iter();
-                if args.json {
-                    let indices = tasks.clone().map(|task| [task.input, task.output]);
-                    let indices = labelled.has_labels().then(|| indices.collect());
-                    let names = tasks.map(|&task| labelled.task_json(task));
-                    answer.print_json(&mut out, names.collect(), indices)?;
-                } else {
-                    let names = tasks.map(|&task| labelled.task_name(task));
-                    answer.print_text(&mut out, "capacity", names)?;
-                }
-                solution.is_exact()
+    let total: usize = problems.iter().map(|problem| problem.questions.len()).sum();
+    let mut left = total;
+    for problem in &problems {
+        for question in problem.questions {
+            let answer = progress::shown(&monitor, |monitor| {
+                pool.install(|| problem.solve(question, &settings, monitor))
+            })?;
+            problem.print(&mut out, &answer, &args)?;
+            out.flush()?;
+            left -= 1;
+            let unsolved = left + usize::from(!answer.exact);
+            if monitor.is_cancelled() && unsolved > 0 {
+                let message = format!("interrupted, with {unsolved} of {total} unsolved");
+                return Err(Failure::new(Fault::Resumable, message));
             }
-            Problem::Graph(graph) => {
-                let (solution, seconds) = progress::shown(&monitor, |monitor| {
-                    timed(&pool, || kernels::solve_graph(graph, &settings, monitor))
-                });
-                let answer = Answer::new(file, &solution, seconds);
-                let vertices = solution.witness.iter().map(|vertex| vertex + 1);
-                match (args.json, args.clique) {
-                    (true, _) => answer.print_json(&mut out, vertices.collect(), None)?,
-                    (_, true) => answer.print_text(&mut out, "largest clique", vertices)?,
-                    _ => answer.print_text(&mut out, "capacity", vertices)?,
-                }
-                solution.is_exact()
-            }
-        };
-        out.flush()?;
-        let unsolved = args.files.len() - done - usize::from(is_exact);
-        if monitor.is_cancelled() && unsolved > 0 {
-            let message = format!(
-                "interrupted, with {unsolved} of {} files unsolved",
-                args.files.len()
-            );
-            return Err(Failure::new(Fault::Resumable, message));
         }
     }
     Ok(())
 }
 
-/// Runs `search` on `pool`, and gives its seconds without those of waking a thread.
-fn timed<R: Send>(pool: &rayon::ThreadPool, search: impl FnOnce() -> R + Send) -> (R, f64) {
-    pool.install(|| {
-        let start = Instant::now();
-        (search(), start.elapsed().as_secs_f64())
-    })
-}
-
-fn read(file: &Path, args: &Args) -> Result<Problem, Failure> {
-    if args.graph || args.clique {
-        let graph = read_dimacs(file)?;
-        return Ok(Problem::Graph(if args.clique {
-            graph.complement()
-        } else {
-            graph
-        }));
-    }
-    let labelled = read_network(file, &args.input.hints())?;
-    let tasks = labelled.network.task_count();
-    if args.solver.kernel == Some(Kernel::Graph) && tasks > Graph::MAX_VERTICES {
-        let limit = kernels::GraphTooLarge(tasks);
-        return Err(Failure::usage(format!(
-            "{}: {limit}; leave out --kernel graph",
-            file.display()
-        )));
-    }
-    Ok(Problem::Network(labelled))
-}
-
-/// What is said of a file, besides the witness.
-#[derive(Serialize)]
-struct Answer<'a> {
-    file: Cow<'a, str>,
-    lower: usize,
-    upper: usize,
-    exact: bool,
-    nodes: u64,
-    seconds: f64,
-    #[serde(skip)]
-    cancelled: bool,
-}
-
-impl<'a> Answer<'a> {
-    fn new<Member>(file: &'a Path, solution: &Solution<Member>, seconds: f64) -> Answer<'a> {
-        Answer {
-            file: file.to_string_lossy(),
-            lower: solution.lower(),
-            upper: solution.upper,
-            exact: solution.is_exact(),
-            nodes: solution.nodes,
-            seconds,
-            cancelled: solution.cancelled,
-        }
-    }
-
-    /// Where `tasks` holds labels, `indices` gives the same tasks by position.
-    fn print_json(
-        self,
-        out: &mut impl Write,
-        tasks: Vec<impl Serialize>,
-        indices: Option<Vec<[u32; 2]>>,
-    ) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Line<'a, Member> {
-            #[serde(flatten)]
-            answer: Answer<'a>,
-            tasks: Vec<Member>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            indices: Option<Vec<[u32; 2]>>,
-        }
-        let line = Line {
-            answer: self,
-            tasks,
-            indices,
-        };
-        serde_json::to_writer(&mut *out, &line)?;
-        writeln!(out)
-    }
-
-    fn print_text(
-        self,
-        out: &mut impl Write,
-        quantity: &str,
-        mut witness: impl Iterator<Item = impl Display>,
-    ) -> io::Result<()> {
-        let Answer {
+fn read<'a>(
+    file: &'a Path,
+    args: &Args,
+    questions: &'a [Question],
+    settings: &Settings,
+) -> Result<Vec<Problem<'a>>, Failure> {
+    let mut problems = Vec::new();
+    let mut add = |index, subject, questions| {
+        problems.push(Problem {
             file,
-            lower,
-            upper,
-            nodes,
-            seconds,
-            ..
-        } = self;
-        let verdict = match (self.exact, self.cancelled) {
-            (true, _) => format!("{lower} (exact"),
-            (false, true) => format!("between {lower} and {upper} (interrupted"),
-            (false, false) => {
-                format!(
-                    "between {lower} and {upper} (a larger --budget or --effort may narrow this"
-                )
+            index,
+            subject,
+            questions,
+        })
+    };
+    if args.graph || args.clique {
+        // A graph keeps no weights, so it is read anew for each threshold.
+        if questions.len() > 1 && file == Path::new("-") {
+            return Err(Failure::usage(
+                "a graph from standard input takes only one --threshold",
+            ));
+        }
+        for question in questions.chunks(1) {
+            let Contents { items, is_stack } =
+                read_graphs(file, &args.layout.hints(question[0].threshold))?;
+            for (index, mut labelled) in items.into_iter().enumerate() {
+                if args.clique {
+                    labelled.graph = labelled.graph.complement();
+                }
+                add(
+                    is_stack.then_some(index),
+                    Subject::Graph(labelled),
+                    question,
+                );
             }
+        }
+    } else {
+        let hints = args.layout.hints(Question::reading_threshold(questions));
+        let Contents { items, is_stack } = read_networks(file, &hints)?;
+        for (index, labelled) in items.into_iter().enumerate() {
+            for question in questions {
+                let refusal = |cause| Failure::usage(format!("{}: {cause}", file.display()));
+                question.subject(&labelled, settings).map_err(refusal)?;
+            }
+            add(
+                is_stack.then_some(index),
+                Subject::Network(labelled),
+                questions,
+            );
+        }
+    }
+    Ok(problems)
+}
+
+impl Problem<'_> {
+    fn solve(
+        &self,
+        question: &Question,
+        settings: &Settings,
+        monitor: &Monitor,
+    ) -> Result<Answer, SolveError> {
+        match &self.subject {
+            Subject::Network(labelled) => solve_network(labelled, question, settings, monitor),
+            Subject::Graph(labelled) => Ok(Answer {
+                threshold: question.threshold,
+                ..solve_graph(labelled, settings, monitor)
+            }),
+        }
+    }
+
+    fn print(&self, out: &mut impl Write, answer: &Answer, args: &Args) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            file: Cow<'a, str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            index: Option<usize>,
+            #[serde(flatten)]
+            answer: &'a Answer,
+        }
+        let (file, index) = (self.file.to_string_lossy(), self.index);
+        if args.json {
+            serde_json::to_writer(
+                &mut *out,
+                &Line {
+                    file,
+                    index,
+                    answer,
+                },
+            )?;
+            return writeln!(out);
+        }
+        write!(out, "{file}")?;
+        if let Some(index) = index {
+            write!(out, "[{index}]")?;
+        }
+        if let Some(threshold) = answer.threshold {
+            write!(out, ", threshold {threshold}")?;
+        }
+        let quantity = if args.clique {
+            "largest clique"
+        } else {
+            "capacity"
         };
-        writeln!(
-            out,
-            "{file}: {quantity} {verdict}; {nodes} nodes, {seconds:.3} s)"
-        )?;
-        witness.try_for_each(|member| writeln!(out, "  {member}"))
+        writeln!(out, ": {quantity} {answer}")?;
+        answer
+            .names()
+            .try_for_each(|name| writeln!(out, "  {name}"))
     }
 }

@@ -1,13 +1,15 @@
 //! What the binary formats share: packed numbers, streamed to whoever wants the matrix.
 
-use super::error::{Flaw, Problem, excerpt};
+use super::error::{Flaw, Problem};
 use std::io::Read;
+use stroop_core::data::{BadData, excerpt};
 
 /// Receives an array of two or three dimensions: its shape, then its nonzero entries in any order.
 /// The axes are those that NumPy or MATLAB shows. In a matrix, the third index is 0.
 pub(super) trait Sink {
     /// The shape is only the file's claim, so little should be allocated on its word.
-    fn shape(&mut self, shape: &[usize]) -> Result<(), Flaw>;
+    fn shape(&mut self, shape: &[usize], is_sparse: bool) -> Result<(), Flaw>;
+    /// The values of an entry that is repeated add up.
     fn entry(&mut self, at: [usize; 3], value: f64) -> Result<(), Flaw>;
 }
 
@@ -76,6 +78,18 @@ impl Element {
         Ok(())
     }
 
+    /// Reads `count` numbers. Memory is taken only for bytes that the file really has.
+    pub fn read_all(self, bytes: &mut dyn Read, count: usize) -> Result<Vec<f64>, Flaw> {
+        let mut values = Vec::new();
+        self.read_nonzero(bytes, count, |index, value| {
+            values.resize(index, 0.0);
+            values.push(value);
+            Ok(())
+        })?;
+        values.resize(count, 0.0);
+        Ok(values)
+    }
+
     /// Streams a full array, stored with its first or its last index changing fastest.
     pub fn read_dense(
         self,
@@ -85,7 +99,7 @@ impl Element {
         sink: &mut dyn Sink,
     ) -> Result<(), Flaw> {
         let count = entry_count(shape)?;
-        sink.shape(shape)?;
+        sink.shape(shape, false)?;
         let [a, b, c] = [shape[0], shape[1], *shape.get(2).unwrap_or(&1)];
         self.read_nonzero(bytes, count, |index, value| match first_is_fastest {
             true => sink.entry([index % a, index / a % b, index / a / b], value),
@@ -94,10 +108,22 @@ impl Element {
     }
 }
 
+/// Stored numbers as indices. What is not an index becomes one that nothing can hold.
+pub(super) fn indices(values: Vec<f64>) -> Vec<usize> {
+    let index = |value: f64| {
+        if value >= 0.0 {
+            value as usize
+        } else {
+            usize::MAX
+        }
+    };
+    values.into_iter().map(index).collect()
+}
+
 /// The number of entries of an array, zeros included.
-pub(super) fn entry_count(shape: &[usize]) -> Result<usize, Problem> {
+pub(super) fn entry_count(shape: &[usize]) -> Result<usize, BadData> {
     let count = (shape.iter()).try_fold(1usize, |count, &length| count.checked_mul(length));
-    count.ok_or(Problem::TooManyEntries)
+    count.ok_or(BadData::TooManyEntries)
 }
 
 fn half_precision(bits: u16) -> f64 {
@@ -117,7 +143,7 @@ fn half_precision(bits: u16) -> f64 {
 
 /// The shape of a matrix, or of a stack of matrices.
 pub(super) fn checked_shape(shape: &[u64]) -> Result<Vec<usize>, Problem> {
-    let length = |&length| usize::try_from(length).map_err(|_| Problem::TooManyEntries);
+    let length = |&length| usize::try_from(length).map_err(|_| BadData::TooManyEntries.into());
     match shape.len() {
         2 | 3 if shape.contains(&0) => Err(Problem::Empty),
         2 | 3 => shape.iter().map(length).collect(),
@@ -125,7 +151,7 @@ pub(super) fn checked_shape(shape: &[u64]) -> Result<Vec<usize>, Problem> {
     }
 }
 
-/// MATLAB's compressed sparse columns: column `c` holds the entries `starts[c]..starts[c + 1]`.
+/// Compressed sparse columns: column `c` holds the entries `starts[c]..starts[c + 1]`.
 pub(super) struct Sparse {
     pub shape: [usize; 2],
     pub starts: Vec<usize>,
@@ -146,14 +172,14 @@ impl Sparse {
         ))
     }
 
-    /// Hands over the value of an entry below [`Sparse::entry_count`].
-    pub fn emit(&self, entry: usize, value: f64, sink: &mut dyn Sink) -> Result<(), Flaw> {
+    /// The row and column of an entry below [`Sparse::entry_count`].
+    pub fn place(&self, entry: usize) -> [usize; 3] {
         let column = self.starts.partition_point(|&start| start <= entry) - 1;
-        sink.entry([self.rows[entry], column, 0], value)
+        [self.rows[entry], column, 0]
     }
 }
 
-/// A variable of a .mat file.
+/// A variable of a .mat or .npz file, a field of a struct, or a sheet.
 pub(super) struct Variable {
     pub name: String,
     /// What it holds, if not real numbers.
@@ -161,15 +187,23 @@ pub(super) struct Variable {
     pub shape: Vec<u64>,
 }
 
+impl Variable {
+    /// Scalars and plain vectors that are saved beside a matrix, such as its size, are not.
+    pub fn is_matrix(&self) -> bool {
+        self.other_contents.is_none() && self.shape.len() > 1 && self.shape != [1, 1]
+    }
+}
+
 /// The place of the variable called `wanted`, or else of the file's only matrix.
 pub(super) fn choose(variables: &[Variable], wanted: Option<&str>) -> Result<usize, Problem> {
+    const LISTED: usize = 100;
     let list = |places: &[usize]| {
-        let names: Vec<_> = places
-            .iter()
-            .take(20)
-            .map(|&place| excerpt(&variables[place].name))
-            .collect();
-        names.join(", ")
+        let name = |&place: &usize| excerpt(&variables[place].name);
+        let names: Vec<_> = places.iter().take(LISTED).map(name).collect();
+        match places.len() - names.len() {
+            0 => names.join(", "),
+            more => format!("{} and {more} more", names.join(", ")),
+        }
     };
     let mut places: Vec<usize> = (0..variables.len()).collect();
     let all = list(&places);
@@ -178,10 +212,8 @@ pub(super) fn choose(variables: &[Variable], wanted: Option<&str>) -> Result<usi
         Some(wanted) => places.retain(|&place| variables[place].name == wanted),
         None => places.retain(|&place| variables[place].other_contents.is_none()),
     }
-    // Scalars saved beside a matrix, such as its size, are not candidates.
-    let is_scalar = |&place: &usize| variables[place].shape == [1, 1];
-    if !places.iter().all(is_scalar) {
-        places.retain(|place| !is_scalar(place));
+    if places.iter().any(|&place| variables[place].is_matrix()) {
+        places.retain(|&place| variables[place].is_matrix());
     }
     match (&places[..], wanted) {
         ([], Some(wanted)) => Err(Problem::NoSuchVariable(wanted.into(), all)),

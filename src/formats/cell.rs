@@ -1,6 +1,9 @@
 //! What one cell of a text table means.
 
+use super::error::Problem;
 use std::borrow::Cow;
+use stroop_core::data::excerpt;
+use stroop_core::labels::plain_integer;
 
 /// The number in a cell, however a program or a person spells it. `NA` and its kin are NaN.
 #[inline]
@@ -34,39 +37,49 @@ pub(super) fn is_binary(cell: &str) -> bool {
 }
 
 /// Whether a cell such as `1,234` could hold either a decimal comma or a separator of thousands.
-pub(super) fn may_be_thousands(cell: &str) -> bool {
-    cell.trim_start_matches('-')
-        .split_once(',')
-        .is_some_and(|(before, after)| {
-            after.len() == 3 && before.len() <= 3 && !before.starts_with('0')
-        })
+fn may_be_thousands(cell: &str) -> bool {
+    match cell.trim_start_matches('-').as_bytes() {
+        [before @ .., b',', _, _, b'0'..=b'9'] => {
+            matches!(before, [b'1'..=b'9', rest @ ..] if rest.len() < 3)
+        }
+        _ => false,
+    }
 }
-
-pub(super) use stroop_core::labels::plain_integer;
 
 /// A whole number, written plainly or as MATLAB and NumPy do: `7`, `7.0`, `7.0000000e+00`.
 #[inline]
 pub(super) fn integer(cell: &str) -> Option<u64> {
     plain_integer(cell).or_else(|| {
-        let value: f64 = cell.contains('.').then(|| cell.parse().ok())??;
+        let value: f64 = cell
+            .contains(['.', 'e', 'E'])
+            .then(|| cell.parse().ok())??;
         (value.fract() == 0.0 && (0.0..1e15).contains(&value)).then_some(value as u64)
     })
 }
 
-/// Whether the cells are 0, 1, 2 and so on, or the same from 1.
-pub(super) fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let mut numbers = cells.map(plain_integer);
-    let first = numbers.next().flatten().filter(|&first| first < 2);
-    first.is_some_and(|first| {
-        numbers
-            .zip(first + 1..)
-            .all(|(number, next)| number == Some(next))
-    })
+/// The number in a cell. Where the table has shown no `decimal_commas`, `1,234` is refused.
+#[inline]
+pub(super) fn value(cell: &str, decimal_commas: bool) -> Result<f64, Problem> {
+    if cell.len() > 4 && !decimal_commas && may_be_thousands(cell) {
+        return Err(Problem::DecimalOrThousands(excerpt(cell)));
+    }
+    number(cell).ok_or_else(|| Problem::NotNumber(excerpt(cell), ""))
+}
+
+/// Whether a cell can only be a number with a decimal comma.
+pub(super) fn has_decimal_comma(cell: &str) -> bool {
+    cell.contains(',') && !may_be_thousands(cell) && number(cell).is_some()
+}
+
+/// Whether two labels are of one series, as `S1` and `S2` are.
+pub(super) fn are_of_a_series(a: &str, b: &str) -> bool {
+    let [stem_a, stem_b] = [a, b].map(|label| label.chars().filter(|c| !c.is_numeric()));
+    a.contains(char::is_numeric) && b.contains(char::is_numeric) && stem_a.eq(stem_b)
 }
 
 /// A cell as a label.
 pub(super) fn label(cell: &str) -> Cow<'_, str> {
-    if cell.contains("\"\"") {
+    if cell.as_bytes().contains(&b'"') {
         cell.replace("\"\"", "\"").into()
     } else {
         cell.into()

@@ -1,63 +1,70 @@
-//! Graphs in the text format of the DIMACS challenges.
+//! Graphs in the text formats of the DIMACS and PACE challenges, and of METIS.
 
-use super::error::{Flaw, Problem, ReadError};
-use super::source::{self, Source};
-use std::path::Path;
+use super::error::{Flaw, Problem};
+use stroop_core::data::{BadData, Reading};
 use stroop_kernels::Graph;
 
-const P_LINE: &str = "a line `p edge VERTICES EDGES`";
-
-/// Reads a DIMACS graph, plain or gzipped. Vertex 1 of the file is vertex 0 of the graph.
-///
-/// ```
-/// let file = tempfile::NamedTempFile::new()?;
-/// std::fs::write(&file, "p edge 3 1\ne 1 3\n")?;
-/// assert!(stroop::formats::read_dimacs(file.path())?.has_edge(0, 2));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn read_dimacs(path: &Path) -> Result<Graph, ReadError> {
-    source::read(path, |source| match source {
-        Source::Text(text) => parse(text, path),
-        Source::Array(_) => Err(Problem::NotDimacs(P_LINE).into()),
-    })
-}
-
-/// Whether a text opens as a DIMACS graph does.
-pub(super) fn is_dimacs(text: &str) -> bool {
-    statements(text)
-        .next()
-        .is_some_and(|(_, line)| sizes(line).is_some())
+/// The numbered lines of a text.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    (1..).zip(text.split_terminator(line_end).map(str::trim_ascii))
 }
 
 /// The numbered lines that are not blank or comments.
 fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let line_end = if text.contains('\n') { '\n' } else { '\r' };
-    let lines = (1..).zip(text.split(line_end).map(str::trim_ascii));
-    lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(['c', 'C', '#', '%']))
+    lines(text).filter(|(_, line)| !line.is_empty() && !line.starts_with(['c', 'C', '#', '%']))
 }
 
-/// The vertices and edges that a `p` line promises.
-fn sizes(line: &str) -> Option<(usize, usize)> {
-    let line = line.get(..line.len().min(100))?.to_ascii_lowercase();
-    match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
-        ["p", "edge" | "edges" | "col" | "clq", vertices, edges] => {
-            Some((vertices.parse().ok()?, edges.parse().ok()?))
-        }
-        _ => None,
+/// The `p` line that opens a DIMACS or a PACE graph.
+#[derive(Clone, Copy)]
+pub(super) struct Heading {
+    line: usize,
+    /// What the text is, as in "a DIMACS graph".
+    pub kind: &'static str,
+    vertices: usize,
+    edges: usize,
+}
+
+pub(super) fn heading(text: &str) -> Option<Heading> {
+    let (line, first) = statements(text).next()?;
+    let first = first.get(..first.len().min(100))?.to_ascii_lowercase();
+    let words: Vec<_> = first.split_ascii_whitespace().collect();
+    let ["p", problem, vertices, edges, ref rest @ ..] = words[..] else {
+        return None;
+    };
+    // A row of a matrix could be labelled `p`.
+    if problem.parse::<f64>().is_ok() || rest.len() > 1 {
+        return None;
     }
+    let is_dimacs = matches!(problem, "edge" | "edges" | "col" | "clq");
+    Some(Heading {
+        line,
+        kind: if is_dimacs {
+            "a DIMACS graph"
+        } else {
+            "a PACE graph"
+        },
+        vertices: vertices.parse().ok()?,
+        edges: edges.parse().ok()?,
+    })
 }
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Graph, Flaw> {
-    let mut statements = statements(text);
-    let (line, first) = statements.next().ok_or(Problem::Empty)?;
-    let (vertices, promised) = sizes(first).ok_or_else(|| Problem::NotDimacs(P_LINE).on(line))?;
-    let mut graph = Graph::new(vertices).map_err(|error| Problem::from(error).on(line))?;
+/// Reads the lines below the heading. PACE leaves out the `e` before each edge.
+pub(super) fn parse(text: &str, heading: Heading) -> Result<Reading<Graph>, Flaw> {
+    let Heading {
+        line,
+        kind,
+        vertices,
+        edges: promised,
+    } = heading;
+    let mut graph = Graph::new(vertices).map_err(|error| Problem::Data(error.into()).on(line))?;
     let (mut listed, mut loops, mut weighted) = (0, 0, false);
-    for (line, statement) in statements {
-        let mut words = statement.split_ascii_whitespace();
-        let malformed = || Problem::NotDimacs("a line `e VERTEX VERTEX`").on(line);
-        match words.next() {
-            Some("e" | "E") => {}
+    for (line, statement) in statements(text).skip(1) {
+        let mut words = statement.split_ascii_whitespace().peekable();
+        let malformed =
+            || Problem::Expected("a line `e VERTEX VERTEX`, or just the two vertices").on(line);
+        match words.next_if(|word| !word.starts_with(|c: char| c.is_ascii_digit())) {
+            Some("e" | "E") | None => {}
             Some("n" | "N") => {
                 weighted = true;
                 continue;
@@ -68,7 +75,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Graph, Flaw> {
         }
         let mut vertex = || match words.next().and_then(|word| word.parse().ok()) {
             Some(vertex) if (1..=vertices).contains(&vertex) => Ok(vertex - 1),
-            Some(vertex) => Err(Problem::NoSuchVertex(vertex, vertices).on(line)),
+            Some(vertex) => Err(Problem::NoSuch("vertex", vertex, vertices).on(line)),
             None => Err(malformed()),
         };
         let (a, b) = (vertex()?, vertex()?);
@@ -83,21 +90,87 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Graph, Flaw> {
     }
     // Some published files count every edge once from each end.
     if listed < promised && 2 * listed != promised {
-        return Err(Problem::MissingEdges(promised, listed).into());
+        return Err(Problem::Promised(promised, listed, "edges").into());
     }
-    let path = path.display();
     let repeats = listed - loops - graph.edge_count();
-    if listed != promised && listed - repeats != promised {
-        tracing::warn!("{path}: the `p` line promises {promised} edges, but {listed} are listed");
+    let warnings = [
+        (listed != promised && listed - repeats != promised)
+            .then(|| format!("the `p` line promises {promised} edges, but {listed} are listed")),
+        (repeats > 0).then(|| format!("repeated edges count once ({repeats} found)")),
+        (loops > 0).then(|| format!("edges from a vertex to itself are ignored ({loops} found)")),
+        weighted.then(|| WEIGHTS_IGNORED.into()),
+    ];
+    Ok(Reading {
+        value: graph,
+        layout: kind,
+        warnings: warnings.into_iter().flatten().collect(),
+    })
+}
+
+const WEIGHTS_IGNORED: &str = "weights are ignored";
+
+/// A METIS graph, before it is stored in a form that limits its size.
+pub(super) struct Metis {
+    vertices: usize,
+    edges: Vec<[usize; 2]>,
+    is_weighted: bool,
+}
+
+/// METIS has no signature, so a text is taken for it only if all of it fits: a line `VERTICES EDGES`,
+/// then a line for each vertex that lists its neighbours, with every edge listed from both ends.
+pub(super) fn metis(text: &str) -> Option<Metis> {
+    let mut lines = lines(text)
+        .map(|(_, line)| line)
+        .filter(|line| !line.starts_with('%'));
+    let numbers = |line: &str| -> Option<Vec<usize>> {
+        line.split_ascii_whitespace()
+            .map(|word| word.parse().ok())
+            .collect()
+    };
+    let (vertices, count, code, weights) = match numbers(lines.find(|line| !line.is_empty())?)?[..]
+    {
+        [vertices, count] => (vertices, count, 0, 1),
+        [vertices, count, code] => (vertices, count, code, 1),
+        [vertices, count, code, weights] => (vertices, count, code, weights),
+        _ => return None,
+    };
+    // The code's digits say whether there are vertex sizes, vertex weights and edge weights.
+    let [0 | 1, 0 | 1, 0 | 1] = [code / 100, code / 10 % 10, code % 10] else {
+        return None;
+    };
+    let skipped = (code / 100).checked_add(code / 10 % 10 * weights)?;
+    let mut edges = Vec::new();
+    for (vertex, line) in (1..).zip(lines).filter(|(_, line)| !line.is_empty()) {
+        let numbers = numbers(line).filter(|_| vertex <= vertices)?;
+        for &other in numbers.get(skipped..)?.iter().step_by(1 + code % 10) {
+            (other != vertex && (1..=vertices).contains(&other)).then_some(())?;
+            edges.push([vertex - 1, other - 1]);
+        }
     }
-    if repeats > 0 {
-        tracing::warn!("{path}: repeated edges count once ({repeats} found)");
+    // Vertices without neighbours have empty lines, which editors drop from the end of a file.
+    (edges.len() == count.checked_mul(2)? && (count > 0 || text.lines().count() > vertices))
+        .then_some(())?;
+    edges.sort_unstable();
+    let is_mirrored = |&[a, b]: &[usize; 2]| edges.binary_search(&[b, a]).is_ok();
+    let fits = vertices > 0 && edges.is_sorted_by(|a, b| a < b) && edges.iter().all(is_mirrored);
+    fits.then_some(Metis {
+        vertices,
+        edges,
+        is_weighted: code != 0,
+    })
+}
+
+impl Metis {
+    pub const KIND: &str = "a METIS graph";
+
+    pub fn graph(self) -> Result<Reading<Graph>, BadData> {
+        let mut graph = Graph::new(self.vertices)?;
+        self.edges.iter().for_each(|&[a, b]| graph.add_edge(a, b));
+        let warnings = Vec::from_iter(self.is_weighted.then(|| WEIGHTS_IGNORED.into()));
+        Ok(Reading {
+            value: graph,
+            layout: Metis::KIND,
+            warnings,
+        })
     }
-    if loops > 0 {
-        tracing::warn!("{path}: edges from a vertex to itself are ignored ({loops} found)");
-    }
-    if weighted {
-        tracing::warn!("{path}: weights are ignored");
-    }
-    Ok(graph)
 }

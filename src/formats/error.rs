@@ -1,10 +1,10 @@
 //! Everything that can be wrong with a file.
 
-use super::{MAX_COMPONENTS, MAX_ENTRIES};
 use crate::fault::{Fault, Faulty};
 use crate::text::TextError;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use stroop_core::data::BadData;
 
 /// A file could not be read. The message names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -33,11 +33,10 @@ impl From<TextError> for ReadError {
 
 /// Where in a file something is. Every number counts from 1.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Place {
+enum Place {
     File,
     Line(usize),
     Cell { line: usize, column: usize },
-    Entry { row: usize, column: usize },
 }
 
 impl fmt::Display for Place {
@@ -46,7 +45,6 @@ impl fmt::Display for Place {
             Place::File => Ok(()),
             Place::Line(line) => write!(f, ", line {line}"),
             Place::Cell { line, column } => write!(f, ", line {line}, column {column}"),
-            Place::Entry { row, column } => write!(f, ", row {row}, column {column}"),
         }
     }
 }
@@ -59,6 +57,14 @@ pub(super) struct Flaw {
 }
 
 impl Flaw {
+    /// The line at fault. A flaw of the whole file comes after every line.
+    pub fn line(&self) -> usize {
+        match self.place {
+            Place::File => usize::MAX,
+            Place::Line(line) | Place::Cell { line, .. } => line,
+        }
+    }
+
     pub fn in_file(self, path: &Path) -> ReadError {
         ReadError(Cause::Contents(path.into(), self))
     }
@@ -80,58 +86,24 @@ pub(super) enum Problem {
     Damaged(&'static str),
     #[error("this is {0}, which cannot be read; {1}")]
     Foreign(&'static str, &'static str),
-    #[error(
-        "this is a DIMACS graph, not a network; `stroop solve` reads it with --graph or --clique"
-    )]
-    GraphNotNetwork,
+    #[error("this is {0}, not a network; `stroop solve` reads it with --graph or --clique")]
+    GraphNotNetwork(&'static str),
+    #[error("this is a stack of {0} networks, but only `stroop solve` takes more than one")]
+    Stack(usize),
     #[error("a quotation mark opens here and is not closed at the end of a cell")]
     OpenQuote,
-    #[error(
-        "this could be a comment or a row whose label starts with `{0}`; \
-         put a space after the `{0}`, or quote the label"
-    )]
-    CommentOrRow(char),
-    #[error("the rows are ragged: this one has {found} cells, but line {line} has {expected}")]
-    Ragged {
-        found: usize,
-        expected: usize,
-        line: usize,
-    },
-    #[error(
-        "this could be a matrix or an edge list; \
-         say which with --format matrix or --format edges"
-    )]
-    MatrixOrEdges,
-    #[error(
-        "this could be a header or a task, since its names are on no other line; \
-         say which with --header yes or --header no"
-    )]
-    HeaderOrTask,
-    #[error(
-        "this could be a header, as pandas numbers its columns, or the task from 0 to 1; \
-         say which with --header yes or --header no"
-    )]
-    NumberedHeaderOrTask,
-    #[error(
-        "`{0}` is in both columns, so this could be an undirected graph whose edges are written either way round; \
-         say so with --format undirected, or use --format edges if the first column always holds the input"
-    )]
-    DirectedOrNot(String),
-    #[error(
-        "the task between `{0}` and `{1}` closes a cycle of odd length, so the graph does not split into inputs and outputs; \
-         if the first column always holds the input, add --format edges"
-    )]
-    NotBipartite(String, String),
+    #[error("the rows are ragged: this one has {0} cells, but line {1} has {2}")]
+    Ragged(usize, usize, usize),
     #[error("a task needs an input and an output, but this line has an empty cell or only one")]
     MissingEnd,
-    #[error("`{0}` is not a number")]
-    NotNumber(String),
+    #[error("`{0}` is not a number{1}")]
+    NotNumber(String, &'static str),
+    #[error("`{0}` is not a finite number")]
+    NotFinite(String),
     #[error("`{0}` could be a decimal or a number of thousands; write it with a decimal point")]
     DecimalOrThousands(String),
-    #[error("`{0}` is not 0 or 1{1}")]
-    NotBinary(String, Advice),
     #[error(
-        "`{0}` is not a weight; after its input and output, a line of an edge list may hold only a number. With a header that names the `input` and `output` columns, others are ignored"
+        "`{0}` is not a weight; after its input and output, a line of an edge list may hold only a number. Put quotes around names that hold spaces. With a header that names the `input` and `output` columns, others are ignored"
     )]
     NotWeight(String),
     #[error(
@@ -141,51 +113,35 @@ pub(super) enum Problem {
     WeightOrNot(String),
     #[error("`{0}` looks like {1}; correct it, or add --format edges to take names as they are")]
     StrayName(String, String),
-    #[error("this task has weight 0 on one line and not on another")]
-    Contradiction,
-    #[error("this line lacks the weight that the others have; write 0 or 1")]
+    #[error("this line lacks the weight that the others have")]
     MissingWeight,
-    #[error("the header above has {0} labels for {1} columns of values")]
-    HeaderWidth(usize, usize),
-    #[error("this cell is empty; write 0 or 1")]
+    #[error("this cell is empty, but other cells spell out their zeros; write a number")]
     Blank,
-    #[error("two {0}s have the label `{1}`")]
-    RepeatedLabel(&'static str, String),
-    #[error(
-        "the {0} `{1}` looks like a total; remove it, or rename it if it is part of the network"
-    )]
-    Total(&'static str, String),
-    #[error("a network may have at most {MAX_COMPONENTS} inputs and as many outputs")]
-    TooManyComponents,
-    #[error("the limit of {MAX_ENTRIES} tasks or table entries is exceeded")]
-    TooManyEntries,
-    #[error("the array has the shape {0:?}, but a matrix has two dimensions")]
+    #[error("the array has the shape {0:?}, but a matrix has two dimensions, and a stack three")]
     NotMatrix(Vec<u64>),
     #[error("the array holds {0}, not real numbers")]
     NotReal(String),
-    #[error("an array is an edge list only if it has two columns of whole numbers")]
-    NotEdgeArray,
-    #[error("the file holds several matrices ({0}); name one after a colon, as in FILE.mat:{1}")]
+    #[error("the file holds several matrices ({0}); name one after a colon, as in FILE:{1}")]
     SeveralVariables(String, String),
-    #[error("there is no variable `{0}`; the file holds {1}")]
+    #[error("there is no variable or sheet `{0}`; the file holds {1}")]
     NoSuchVariable(String, String),
     #[error("the file holds no numeric matrix, only {0}; save the matrix as a variable of its own")]
     NoMatrix(String),
-    #[error("only a .mat file has variables to choose from")]
+    #[error("only a .mat, .npz or .xlsx file has variables or sheets to choose from")]
     NoVariables,
-    #[error("expected {0}, as in a DIMACS graph")]
-    NotDimacs(&'static str),
-    #[error("there is no vertex {0}: they are numbered from 1 to {1}")]
-    NoSuchVertex(usize, usize),
-    #[error("the `p` line promises {0} edges, but the file ends after {1}")]
-    MissingEdges(usize, usize),
+    #[error("expected {0}")]
+    Expected(&'static str),
+    #[error("there is no {0} {1}: they are numbered from 1 to {2}")]
+    NoSuch(&'static str, usize, usize),
+    #[error("the header promises {0} {2}, but the file has {1}")]
+    Promised(usize, usize, &'static str),
     #[error(transparent)]
-    GraphTooLarge(#[from] stroop_kernels::GraphTooLarge),
+    Data(#[from] BadData),
 }
 
 impl Problem {
     #[cold]
-    pub fn at(self, place: Place) -> Flaw {
+    fn at(self, place: Place) -> Flaw {
         Flaw {
             place,
             problem: Box::new(self),
@@ -195,40 +151,8 @@ impl Problem {
     pub fn on(self, line: usize) -> Flaw {
         self.at(Place::Line(line))
     }
-}
 
-/// What else an entry that is not 0 or 1 might be part of.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Advice {
-    pub header: bool,
-    pub row_labels: bool,
-    pub edges: bool,
-}
-
-impl fmt::Display for Advice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let readings = [
-            (self.header, "this row holds labels, add --header yes"),
-            (
-                self.row_labels,
-                "this column holds labels, add --row-labels yes",
-            ),
-            (
-                self.edges,
-                "this is an edge list and not a matrix, add --format edges",
-            ),
-        ];
-        let mut possible = readings.into_iter().filter(|(is_possible, _)| *is_possible);
-        possible.try_for_each(|(_, reading)| write!(f, "; if {reading}"))
+    pub fn in_cell(self, line: usize, column: usize) -> Flaw {
+        self.at(Place::Cell { line, column })
     }
-}
-
-/// A cell as a message quotes it: short, and harmless to a terminal.
-pub(super) fn excerpt(cell: &str) -> String {
-    let shown = |c: char| if c.is_control() { ' ' } else { c };
-    let mut start: String = cell.chars().take(40).map(shown).collect();
-    if cell.chars().nth(40).is_some() {
-        start.push('…');
-    }
-    start
 }

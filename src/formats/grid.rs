@@ -1,274 +1,256 @@
-//! A matrix as text: where its labels and values lie, and a walk over them.
+//! The layouts of a text matrix: with or without a header, and with or without a column of labels.
 
-use super::cell::{self, is_text};
-use super::error::{Flaw, Place, Problem};
-use super::rows::{Row, Rows, column, has_repeats};
-use super::{Hints, MAX_COMPONENTS, words};
+use super::Hints;
+use super::cell::{self, integer, is_binary, is_text};
+use super::error::{Flaw, Problem};
+use super::list::{self, Heading};
+use super::text::Text;
 use std::ops::Range;
+use stroop_core::data::{BadData, MAX_ENTRIES, Matrix, excerpt};
+use stroop_core::labels::plain_integer;
 
-/// Whether a row or column of numbers is a run of labels, given whether anything else points that way.
-pub(super) type LabelTest<'a> = &'a dyn Fn(&[&str], bool) -> bool;
+/// The names of the rows and of the columns, where there are any.
+type Names = [Option<Vec<String>>; 2];
 
-#[derive(Debug)]
-pub(super) struct Grid<'a> {
-    /// The labels of the columns of values.
-    pub header: Option<Vec<&'a str>>,
-    /// The column that names the rows.
+/// Where a matrix's labels and values stand.
+#[derive(Clone, Debug)]
+pub(super) struct Grid {
+    pub has_header: bool,
+    /// The header has no cell above the first column, as R writes it.
+    is_header_short: bool,
     pub label_column: Option<usize>,
-    /// The columns of values.
-    pub values: Range<usize>,
-    /// The line of the first row of values.
-    pub first_line: usize,
-    /// The cells in a row, with its label.
-    pub width: usize,
+    values: Range<usize>,
 }
 
-impl<'a> Grid<'a> {
-    /// Tells the layout from the first rows, which must not be empty.
-    pub fn detect(sample: &[Row<'a>], hints: &Hints, are_labels: LabelTest) -> Grid<'a> {
-        let (header, body) = split_header(sample, hints.header, are_labels);
-        let header = header.map(Row::filled);
-        // The last columns of a labelled table may be all gaps.
-        let labelled = header.map_or(0, |header| header.len().min(body[0].cells.len()));
-        let width = width(body).max(labelled);
-        let guess = || width > 1 && starts_with_labels(header, body, width, are_labels);
-        let has_row_labels = hints.row_labels.unwrap_or_else(guess);
-        let header = header.map(|header| {
-            let has_corner = has_row_labels && (header.len() >= width || header[0].is_empty());
-            header[usize::from(has_corner)..].to_vec()
+/// Whether the numbers along an edge of a table are labels, given the `rest` of its numbers. Where
+/// they could be labels or values, both answers are given.
+type Judge = fn(edge: &[&str], rest: &[&str]) -> &'static [bool];
+
+impl Grid {
+    /// The layouts that the first rows of a network allow.
+    pub fn of_network(text: &Text, hints: &Hints) -> Vec<Grid> {
+        Grid::all(text, hints, |edge, rest| {
+            let is_rest_binary = rest.iter().all(|cell| is_binary(cell) || cell.is_empty());
+            let is_rest_decimal = rest.iter().all(|cell| plain_integer(cell).is_none());
+            match distinct(edge) {
+                _ if counts_up(edge) && is_rest_decimal && edge.len() > 2 => &[true],
+                _ if counts_up(edge) && is_rest_binary && edge.len() > 4 => &[true],
+                Some(numbers) if numbers.iter().all(|&number| number < 2) => &[false],
+                Some(numbers) if is_rest_binary || numbers.len() > 2 && numbers.is_sorted() => {
+                    &[false, true]
+                }
+                _ => &[false],
+            }
+        })
+    }
+
+    /// The layout of a table of measurements. Any number may be one, so only a count is labels.
+    pub fn of_measurements(text: &Text) -> Grid {
+        let grids = Grid::all(text, &Hints::default(), |edge, rest| {
+            let has_fractions = rest.iter().any(|cell| plain_integer(cell).is_none());
+            match counts_up(edge) && edge.len() >= if has_fractions { 3 } else { 5 } {
+                true => &[true],
+                false => &[false],
+            }
         });
-        let mut grid = Grid {
-            header,
-            label_column: has_row_labels.then_some(0),
-            values: usize::from(has_row_labels)..width,
-            first_line: body[0].line,
-            width,
+        grids[0].clone()
+    }
+
+    fn all(text: &Text, hints: &Hints, judge: Judge) -> Vec<Grid> {
+        let (first, width) = (&text.sample[0], text.width);
+        let body = &text.sample[usize::from(text.sample.len() > 1)..];
+        let has_words = |at| are_words(body.iter().map(|row| row.cell(at)));
+        let has_labels_last = width > 3 && !has_words(0) && has_words(width - 1);
+        let top = first.filled();
+        let is_header_short = top.len() + 1 == width
+            && !top[0].is_empty()
+            && !(has_labels_last && first.cells.len() >= width)
+            && (are_words(top.iter().copied())
+                || counts_up(top) && top.len() > 2
+                || distinct(top).is_some_and(|all| all.is_sorted()) && has_words(0))
+            && !body
+                .iter()
+                .all(|row| is_binary(row.cell(0)) && body.len() > 2);
+        // An empty corner, or one such as `input`, says that labels lie beside it and below it.
+        let beside = &top[1..];
+        let is_empty = matches!(top[0], "" | "#" | "Unnamed: 0");
+        let is_named = matches!(list::heading(top[0]), Some(Heading::Input | Heading::Name));
+        let is_ordered = distinct(beside).is_some_and(|numbers| numbers.is_sorted());
+        let has_corner = is_header_short
+            || (is_empty || is_named) && (are_words(beside.iter().copied()) || is_ordered)
+            || is_empty && !beside.iter().all(|cell| is_binary(cell));
+        // So does a word that is followed by numbers.
+        let heads_numbers = is_text(top[0]) && distinct(beside).is_some();
+        // Row labels may follow a column of row numbers, or end the row, as in a data frame.
+        let (word_column, values) = match () {
+            _ if has_words(0) => (Some(0), 1..width),
+            _ if has_corner && width > 3 && has_words(1) => (Some(1), 2..width),
+            _ if has_labels_last => (Some(width - 1), usize::from(has_corner)..width - 1),
+            _ => (None, usize::from(has_corner || heads_numbers)..width),
         };
-        if hints.row_labels.is_none() {
-            grid.find_names(body);
-        }
-        grid
-    }
-
-    /// Data frames keep names in a column of their own: the last, or the one after the rows' numbers.
-    fn find_names(&mut self, body: &[Row]) {
-        let Range { start, end } = self.values;
-        let is_named = start > 0 && column(body, 0).any(|cell| cell::integer(cell).is_none());
-        let fits = (self.header.as_ref()).is_none_or(|header| header.len() == self.columns());
-        if is_named || !fits || body.len() < 2 || self.columns() < 3 {
-            return;
-        }
-        let is_name = |cell: &str| is_text(cell) && !words::is_no(cell) && !words::is_missing(cell);
-        let are_names = |at| column(body, at).all(is_name) && !has_repeats(column(body, at));
-        // Two numbers and then a name could be an edge list.
-        let (at, values) = if start > 0 && are_names(start) {
-            (start, start + 1..end)
-        } else if self.columns() > 3 && are_names(end - 1) {
-            (end - 1, start..end - 1)
-        } else {
-            return;
+        let inner = values.start.max(1)..values.end;
+        let rest = body
+            .iter()
+            .flat_map(|row| inner.clone().map(|at| row.cell(at)));
+        let rest: Vec<_> = rest.collect();
+        let across: Vec<_> = values.clone().map(|at| first.cell(at)).collect();
+        let headers = match hints.header {
+            Some(given) => &[given],
+            None if has_corner || are_words(across.iter().copied()) => &[true],
+            None if text.sample.len() == 1 => &[false],
+            None => judge(&across, &rest),
         };
-        if let Some(header) = &mut self.header {
-            header.remove(at - start);
+        let mut grids = Vec::new();
+        for &has_header in headers {
+            let rows = &text.sample[usize::from(has_header)..];
+            let down: Vec<_> = rows.iter().map(|row| row.cell(0)).collect();
+            let is_apart =
+                has_header && is_text(top[0]) && !cell::are_of_a_series(top[0], first.cell(1));
+            let options = match hints.row_labels {
+                Some(given) => &[given],
+                None if word_column.is_some() || has_header && values.start == 1 => &[true],
+                None => match judge(&down, &rest) {
+                    // The first heading may stand over numbers that name the rows.
+                    [false]
+                        if is_apart
+                            && distinct(&down).is_some_and(|all| all.iter().any(|&n| n > 1)) =>
+                    {
+                        &[false, true]
+                    }
+                    options => options,
+                },
+            };
+            grids.extend(options.iter().map(|&has_labels| Grid {
+                has_header,
+                is_header_short: has_header && has_labels && is_header_short,
+                label_column: has_labels.then_some(word_column.unwrap_or(0)),
+                values: match word_column {
+                    Some(_) if has_labels => values.clone(),
+                    _ => usize::from(has_labels)..width,
+                },
+            }));
         }
-        (self.label_column, self.values) = (Some(at), values);
+        grids
     }
 
-    pub fn has_row_labels(&self) -> bool {
-        self.label_column.is_some()
-    }
-
-    /// The number of columns of values.
-    pub fn columns(&self) -> usize {
-        self.values.len()
-    }
-
-    /// The labels of the columns of values, if there are any.
-    pub fn column_labels(&self) -> Result<Option<Vec<String>>, Flaw> {
-        let Some(header) = &self.header else {
-            return Ok(None);
-        };
-        if header.len() != self.columns() {
-            return Err(Problem::HeaderWidth(header.len(), self.columns()).on(self.first_line));
+    /// Visits each row, column and value in turn, and gives the shape and labels. An empty cell has
+    /// no value.
+    pub fn walk(
+        &self,
+        text: &Text,
+        mut visit: impl FnMut(usize, usize, Option<f64>) -> Result<(), Problem>,
+    ) -> Result<([usize; 2], Names), Flaw> {
+        let (header, width) = (&text.sample[0], text.width);
+        let shift = usize::from(self.is_header_short);
+        if self.has_header && !header.fits(width - shift) {
+            return Err(header.ragged(&text.typical, width).on(header.line));
         }
-        Ok(Some(
-            header.iter().map(|cell| cell::label(cell).into()).collect(),
+        let decimal_commas = text.has_decimal_commas();
+        let (mut height, mut labels) = (0, Vec::new());
+        text.walk(usize::from(self.has_header), |row| {
+            if !row.fits(width) {
+                return Err((None, row.ragged(&text.typical, width)));
+            }
+            labels.extend(
+                self.label_column
+                    .map(|at| cell::label(row.cells[at]).into_owned()),
+            );
+            for (column, &cell) in row.cells[self.values.clone()].iter().enumerate() {
+                let value = match cell {
+                    "0" => Ok(Some(0.0)),
+                    "" => Ok(None),
+                    _ => cell::value(cell, decimal_commas).map(Some),
+                };
+                value
+                    .and_then(|value| visit(height, column, value))
+                    .map_err(|problem| {
+                        (
+                            Some(self.values.start + column),
+                            self.explain(problem, cell, [height, column]),
+                        )
+                    })?;
+            }
+            height += 1;
+            Ok(())
+        })?;
+        if height == 0 || self.values.is_empty() {
+            return Err(Problem::Empty.on(header.line));
+        }
+        let heading = |at: usize| cell::label(header.cell(at - shift)).into_owned();
+        let headings = self
+            .has_header
+            .then(|| self.values.clone().map(heading).collect());
+        Ok((
+            [height, self.values.len()],
+            [self.label_column.map(|_| labels), headings],
         ))
     }
 
-    /// Visits the values of each row, and returns the rows' labels.
-    ///
-    /// `visit` names a faulty cell by its place among the values.
-    pub fn walk(
-        &self,
-        mut rows: Rows<'a>,
-        mut visit: impl FnMut(&[&'a str]) -> Result<(), (usize, Problem)>,
-    ) -> Result<Option<Vec<String>>, Flaw> {
-        let (skipped, expected) = (self.values.start, self.width);
-        rows.skip_to(self.first_line);
-        if self.has_row_labels() {
-            rows.refuse_comments_like_data(self.width);
+    fn explain(&self, problem: Problem, cell: &str, [row, column]: [usize; 2]) -> Problem {
+        let advice = match () {
+            _ if row == 0 && !self.has_header => "; if this row holds labels, add --header yes",
+            _ if column == 0 && self.label_column.is_none() => {
+                "; if this column holds labels, add --row-labels yes"
+            }
+            _ => "",
+        };
+        match problem {
+            Problem::NotNumber(cell, _) => Problem::NotNumber(cell, advice),
+            Problem::NotFinite(_) => Problem::NotFinite(excerpt(cell)),
+            problem => problem,
         }
-        let (mut row, mut labels, mut count) = (Row::default(), Vec::new(), 0);
-        while rows.read(&mut row)? {
-            let (line, found) = (row.line, row.filled().len());
-            if found > expected || row.cells.len() < expected {
-                return Err(Problem::Ragged {
-                    found,
-                    expected,
-                    line: self.first_line,
+    }
+
+    /// The matrix of a network.
+    pub fn read(&self, text: &Text) -> Result<Matrix, Flaw> {
+        // A labelled table may leave every zero empty, but among zeros a gap is a missing value.
+        let (mut has_gaps, mut has_zeros) =
+            (false, !self.has_header || self.label_column.is_none());
+        let mut entries = Vec::new();
+        let (shape, labels) = self.walk(text, |row, column, value| {
+            match value {
+                Some(0.0) => has_zeros = true,
+                Some(value) if !value.is_finite() => return Err(Problem::NotFinite(String::new())),
+                Some(_) if entries.len() == MAX_ENTRIES => {
+                    return Err(BadData::TooManyEntries.into());
                 }
-                .on(line));
+                Some(value) => entries.push((row as u32, column as u32, value)),
+                None => has_gaps = true,
             }
-            count += 1;
-            if count.max(self.columns()) > MAX_COMPONENTS {
-                return Err(Problem::TooManyComponents.on(line));
-            }
-            if let Some(at) = self.label_column {
-                labels.push(cell::label(row.cells[at]).into());
-            }
-            visit(&row.cells[self.values.clone()]).map_err(|(column, problem)| {
-                problem.at(Place::Cell {
-                    line,
-                    column: rows.column_number(skipped + column),
-                })
-            })?;
+            Ok(())
+        })?;
+        if has_gaps && has_zeros {
+            self.walk(text, |_, _, value| value.map(|_| ()).ok_or(Problem::Blank))?;
         }
-        Ok(self.has_row_labels().then_some(labels))
+        let mut matrix = Matrix::zeros(shape, false)?;
+        for (row, column, value) in entries {
+            matrix.add(row as usize, column as usize, value)?;
+        }
+        Ok(matrix.labelled(labels)?)
     }
 }
 
-/// The header, if any, and the rows of values. Titles are dropped.
-fn split_header<'s, 'a>(
-    sample: &'s [Row<'a>],
-    given: Option<bool>,
-    are_labels: LabelTest,
-) -> (Option<&'s Row<'a>>, &'s [Row<'a>]) {
-    let above = sample
-        .windows(2)
-        .take_while(|pair| is_words(&pair[0], &pair[1]))
-        .count();
-    let (titles, mut body) = sample.split_at(above);
-    // Words that do not match the columns are a title, split at its spaces or commas.
-    let may_be_header = |row: &Row| fits(row, body) || row.cells[0].is_empty();
-    let named = match titles {
-        // pandas prints the name of the index on a line of its own.
-        [.., header, name] if name.is_title() && words::is_corner(name.cells[0]) => {
-            Some(header).filter(|header| may_be_header(header))
-        }
-        [.., last] if may_be_header(last) && words::is_corner(last.cells[0]) => Some(last),
-        // Words below a header are data with a mistake in it, or rows of gaps: they must not be lost.
-        _ => {
-            let is_full = |row: &&Row| fits(row, body) || row.is_title() && row.cells.len() > 1;
-            let run = titles.iter().rev().take_while(is_full).count();
-            let first = (above - run..above).find(|&place| fits(&titles[place], body));
-            let last = titles.last().filter(|row| may_be_header(row));
-            body = first.map_or(body, |place| &sample[place + 1..]);
-            first.map(|place| &titles[place]).or(last)
-        }
+/// Whether most of the cells are words. A few among numbers are slips.
+pub(super) fn are_words<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let filled = cells.filter(|cell| !cell.is_empty());
+    2 * filled.clone().filter(|cell| is_text(cell)).count() > filled.count()
+}
+
+/// The cells as whole numbers, if they are that and no two are equal.
+fn distinct(cells: &[&str]) -> Option<Vec<u64>> {
+    let mut seen = foldhash::HashSet::default();
+    cells
+        .iter()
+        .map(|cell| integer(cell).filter(|&number| seen.insert(number)))
+        .collect()
+}
+
+/// Whether the cells are 0, 1, 2 and so on, or the same from 1.
+pub(super) fn counts_up(cells: &[&str]) -> bool {
+    let counts_from = |first| {
+        (first..)
+            .zip(cells)
+            .all(|(n, cell)| plain_integer(cell) == Some(n))
     };
-    let is_numbered = match given {
-        Some(false) => {
-            let top = named.unwrap_or(&body[0]).line;
-            return (
-                None,
-                &sample[sample.partition_point(|row| row.line < top)..],
-            );
-        }
-        _ if body.len() == 1 => false,
-        Some(true) => named.is_none(),
-        None => is_numeric_header(body, named.is_some(), are_labels),
-    };
-    if is_numbered {
-        (Some(&body[0]), &body[1..])
-    } else {
-        (named, body)
-    }
-}
-
-/// Whether a row is a title or a header in words. One that mixes words with values is data with a
-/// mistake in it, and is left to be refused.
-fn is_words(row: &Row, next: &Row) -> bool {
-    let cells = row.filled();
-    let may_be_value =
-        |cell: &str| cell::number(cell).is_some() && cell::plain_integer(cell) < Some(2);
-    let texts = cells.iter().filter(|cell| is_text(cell)).count();
-    let values = cells.iter().filter(|cell| may_be_value(cell)).count();
-    if row.holds_values() && cells.len() > 1 {
-        // `Table 1`, over rows of another length that have no labels.
-        let is_word = cells[0].len() > 1 && is_text(cells[0]) && !is_text(next.cells[0]);
-        return is_word && cells.len() != next.filled().len();
-    }
-    texts > 0 && values == 0 || texts > 2 * values + 1 || cells[0].is_empty() && texts > values
-}
-
-/// The cells in the first row, with its trailing gaps if other rows fill them.
-fn width(body: &[Row]) -> usize {
-    let filled = body.iter().map(|row| row.filled().len()).max();
-    filled.unwrap_or(0).min(body[0].cells.len())
-}
-
-/// Whether `header` has a cell for each column of `body`, or lacks only the corner, as R writes it.
-fn fits(header: &Row, body: &[Row]) -> bool {
-    let (labels, width) = (header.filled().len(), width(body));
-    let may_have_labels = || {
-        let counts_from_one = column(body, 0).eq(["1", "2"]);
-        column(body, 0).all(is_text)
-            || counts_from_one
-            || body.len() > 2 && !has_repeats(column(body, 0))
-    };
-    (width..=body[0].cells.len()).contains(&labels) || labels + 1 == width && may_have_labels()
-}
-
-/// Whether the first row of `body` is labels, although they are numbers.
-fn is_numeric_header(body: &[Row], is_below_words: bool, are_labels: LabelTest) -> bool {
-    let (first, rest) = (body[0].filled(), &body[1..]);
-    let labels = &first[usize::from(cell::number(first[0]).is_none())..];
-    let is_whole = |label: &&str| cell::integer(label).is_some();
-    if labels.is_empty() || !labels.iter().all(is_whole) || has_repeats(labels.iter().copied()) {
-        return false;
-    }
-    let rows_are_named = column(rest, 0).all(is_text);
-    let lacks_corner = rest.iter().all(|row| row.filled().len() == first.len() + 1);
-    match first[0] {
-        // Otherwise this is a matrix with gaps for zeros.
-        "" => column(rest, 0).all(|cell| !cell.is_empty()),
-        _ if is_below_words => are_labels(labels, false),
-        corner if is_text(corner) => {
-            let is_heading = words::is_corner(corner) && !words::is_corner(rest[0].cells[0]);
-            is_heading || are_labels(labels, !rows_are_named || rest.len() == labels.len())
-        }
-        _ if lacks_corner => {
-            let rows_are_numbered = rest.len() > 2 && cell::counts_up(column(rest, 0));
-            rows_are_named || rows_are_numbered || are_labels(labels, true)
-        }
-        _ => {
-            // pandas writes `0,1` over `1.0,0.0` or `True,False`.
-            let is_plain = |cell: &&str| cell::plain_integer(cell).is_some();
-            let stands_out = cell::counts_up(labels.iter().copied())
-                && !rest.iter().flat_map(|row| &row.cells).any(is_plain);
-            stands_out && labels.len() > 1 || are_labels(labels, rest.len() == labels.len())
-        }
-    }
-}
-
-/// Whether the first column of `body` is labels.
-fn starts_with_labels(
-    header: Option<&[&str]>,
-    body: &[Row],
-    width: usize,
-    are_labels: LabelTest,
-) -> bool {
-    let cells: Vec<&str> = column(body, 0).collect();
-    let count = |test: fn(&str) -> bool| cells.iter().filter(|cell| test(cell)).count();
-    let are_words = 2 * count(is_text) > cells.len() && count(cell::is_binary) < 2;
-    let are_names = || {
-        count(|cell| is_text(cell) || cell::integer(cell).is_some()) == cells.len()
-            && !has_repeats(column(body, 0))
-    };
-    let is_announced = header.is_some_and(|header| {
-        header[0].is_empty()
-            || (header.len() + 1 == width || words::is_corner(header[0])) && are_names()
-    });
-    are_words || is_announced || are_labels(&cells, header.is_some())
+    !cells.is_empty() && (counts_from(0) || counts_from(1))
 }

@@ -1,20 +1,25 @@
-//! MATLAB's .mat files of versions 5 to 7: full, logical and sparse matrices.
+//! MATLAB's .mat files of versions 5 to 7: full, logical and sparse matrices, also in structs.
 //!
 //! The `matfile` crate would not do. It drops sparse matrices without a word, so that another
 //! variable would pass for the file's only matrix, and it unpacks a whole workspace into memory.
 //! Here only the chosen variable is unpacked, as a stream.
 
-use super::array::{Element, Kind, Sink, Sparse, Variable, checked_shape, choose, entry_count};
+use super::array::{
+    Element, Kind, Sink, Sparse, Variable, checked_shape, choose, entry_count, indices,
+};
 use super::error::{Flaw, Problem};
 use flate2::read::ZlibDecoder;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 
 const HEADER_BYTES: u64 = 128;
 const COMPRESSED: u32 = 15;
+const STRUCT_CLASS: usize = 2;
 const SPARSE_CLASS: usize = 5;
 const OPAQUE_CLASS: usize = 17;
 const LOGICAL_FLAG: usize = 0x200;
 const COMPLEX_FLAG: usize = 0x800;
+/// Structs within structs are followed this deep.
+pub(super) const MAX_DEPTH: usize = 16;
 
 pub(super) fn read(
     mut file: impl Read + Seek,
@@ -27,40 +32,55 @@ pub(super) fn read(
     file.read_exact(&mut endian_mark)?;
     let big_endian = &endian_mark == b"MI";
 
-    let (mut variables, mut offsets) = (Vec::new(), Vec::new());
-    let mut offset = HEADER_BYTES;
-    while offset < end {
-        let (mut fields, next) = Fields::open(&mut file, offset, big_endian)?;
-        let (variable, _) = fields.heading()?;
-        // MATLAB keeps the insides of objects in a variable without a name.
-        if !variable.name.is_empty() {
-            variables.push(variable);
-            offsets.push(offset);
+    let mut list = |depth| {
+        let (mut variables, mut offsets, mut offset) = (Vec::new(), Vec::new(), HEADER_BYTES);
+        while offset < end {
+            let (mut fields, next) = Fields::open(&mut file, offset, big_endian)?;
+            fields.visit(None, depth, &mut |variable, _, _| {
+                variables.push(variable);
+                offsets.push(offset);
+                Ok(())
+            })?;
+            offset = next;
         }
-        offset = next;
-    }
-    if offset > end {
-        return Err(Problem::Damaged("it ends in the middle of a variable").into());
-    }
-
-    let (mut fields, _) =
-        Fields::open(&mut file, offsets[choose(&variables, wanted)?], big_endian)?;
-    let (variable, flags) = fields.heading()?;
-    let shape = checked_shape(&variable.shape)?;
-    if flags & 0xff == SPARSE_CLASS {
-        fields.sparse([shape[0], shape[1]], flags & LOGICAL_FLAG != 0, sink)?;
+        match offset > end {
+            true => Err(Problem::Damaged("it ends in the middle of a variable").into()),
+            false => Ok::<_, Flaw>((variables, offsets)),
+        }
+    };
+    let (mut variables, mut offsets) = list(0)?;
+    let depth = if looks_in_structs(&variables, wanted) {
+        MAX_DEPTH
     } else {
-        fields.next(|element, length, bytes| {
-            if entry_count(&shape)? != length / element.size {
-                return Err(Problem::Damaged("a matrix's size does not fit its shape").into());
-            }
-            element.read_dense(bytes, &shape, true, sink)
-        })?;
+        0
+    };
+    if depth > 0 {
+        (variables, offsets) = list(depth)?;
     }
+    let chosen = choose(&variables, wanted)?;
+    let mut name = Some(&variables[chosen].name);
+    let (mut fields, _) = Fields::open(&mut file, offsets[chosen], big_endian)?;
+    fields.visit(None, depth, &mut |variable, flags, fields| match name
+        .take_if(|name| **name == variable.name)
+    {
+        Some(_) => fields.values(&checked_shape(&variable.shape)?, flags, sink),
+        None => Ok(()),
+    })?;
     // The checksum of compressed data is at its end.
     io::copy(&mut fields.bytes, &mut io::sink())?;
     Ok(())
 }
+
+/// Structs are unpacked only if what is wanted is not a matrix among the top-level `variables`.
+pub(super) fn looks_in_structs(variables: &[Variable], wanted: Option<&str>) -> bool {
+    let is_wanted = |variable: &Variable| wanted.is_none_or(|name| name == variable.name);
+    !variables
+        .iter()
+        .any(|variable| variable.is_matrix() && is_wanted(variable))
+}
+
+/// Is given a variable, its flags, and the fields that hold its values.
+type Visitor<'v> = dyn FnMut(Variable, usize, &mut Fields) -> Result<(), Flaw> + 'v;
 
 /// The tagged fields of one variable.
 struct Fields<'a> {
@@ -124,6 +144,8 @@ impl<'a> Fields<'a> {
             9 => (Kind::Float, 8),
             12 => (Kind::Signed, 8),
             13 => (Kind::Unsigned, 8),
+            // A field of a struct, which is a whole variable.
+            14 => (Kind::Unsigned, 1),
             _ => return Err(Problem::Damaged("a field has an unknown type").into()),
         };
         let mut contents = self.bytes.by_ref().take(padded);
@@ -147,19 +169,60 @@ impl<'a> Fields<'a> {
             if count > limit {
                 return Err(Problem::Damaged("a field is impossibly long").into());
             }
-            // Memory is taken only for bytes that the file really has.
-            let mut packed = Vec::new();
-            bytes.take(length as u64).read_to_end(&mut packed)?;
-            let mut integers = vec![0; packed.len() / element.size];
-            element.read_nonzero(&mut Cursor::new(packed), count, |index, value| {
-                integers[index] = if value < 0.0 {
-                    usize::MAX
-                } else {
-                    value as usize
+            element.read_all(bytes, count).map(indices)
+        })
+    }
+
+    /// Visits this variable or, if it is a struct, its fields to a depth of `depth`.
+    fn visit(
+        &mut self,
+        name: Option<String>,
+        depth: usize,
+        visitor: &mut Visitor,
+    ) -> Result<(), Flaw> {
+        let (mut variable, flags) = self.heading()?;
+        variable.name = name.unwrap_or(variable.name);
+        if variable.name.is_empty() {
+            // MATLAB keeps the insides of objects in a variable without a name.
+            return Ok(());
+        } else if flags & 0xff != STRUCT_CLASS || depth == 0 {
+            return visitor(variable, flags, self);
+        }
+        let length = self.integers(1)?.first().map_or(1, |&length| length.max(1));
+        let letters = self.integers(1 << 24)?;
+        let count = variable
+            .shape
+            .iter()
+            .fold(1, |count: u64, &n| count.saturating_mul(n));
+        for element in (1..=count).take_while(|_| !letters.is_empty()) {
+            for field in letters.chunks(length) {
+                let name = match count {
+                    1 => format!("{}.{}", variable.name, word(field)),
+                    _ => format!("{}({element}).{}", variable.name, word(field)),
                 };
-                Ok(())
-            })?;
-            Ok(integers)
+                let big_endian = self.big_endian;
+                self.next(|_, length, bytes| match length {
+                    0 => Ok(()),
+                    _ => Fields {
+                        bytes: Box::new(bytes),
+                        big_endian,
+                    }
+                    .visit(Some(name), depth - 1, visitor),
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn values(&mut self, shape: &[usize], flags: usize, sink: &mut dyn Sink) -> Result<(), Flaw> {
+        if flags & 0xff == SPARSE_CLASS {
+            return self.sparse([shape[0], shape[1]], flags & LOGICAL_FLAG != 0, sink);
+        }
+        self.next(|element, length, bytes| {
+            if entry_count(shape)? != length / element.size {
+                return Err(Problem::Damaged("a matrix's size does not fit its shape").into());
+            }
+            element.read_dense(bytes, shape, true, sink)
         })
     }
 
@@ -172,16 +235,12 @@ impl<'a> Fields<'a> {
         } else {
             self.integers(64)?
         };
-        let name = self
-            .integers(4096)?
-            .into_iter()
-            .map(|byte| char::from(byte as u8))
-            .collect();
+        let name = word(&self.integers(4096)?);
         let other_contents = match class {
             SPARSE_CLASS..=15 if flags & COMPLEX_FLAG != 0 => Some("complex numbers"),
             SPARSE_CLASS..=15 => None,
             1 => Some("cells"),
-            2 => Some("a struct"),
+            STRUCT_CLASS => Some("a struct"),
             4 => Some("text"),
             _ => Some("an object, such as a table"),
         };
@@ -202,7 +261,7 @@ impl<'a> Fields<'a> {
         logical: bool,
         sink: &mut dyn Sink,
     ) -> Result<(), Flaw> {
-        sink.shape(&shape)?;
+        sink.shape(&shape, true)?;
         let rows = self.integers(super::MAX_ENTRIES)?;
         let sparse = Sparse {
             shape,
@@ -215,7 +274,15 @@ impl<'a> Fields<'a> {
             if logical && length / element.size < count {
                 (element.kind, element.size) = (Kind::Unsigned, 1);
             }
-            element.read_nonzero(bytes, count, |entry, value| sparse.emit(entry, value, sink))
+            element.read_nonzero(bytes, count, |entry, value| {
+                sink.entry(sparse.place(entry), value)
+            })
         })
     }
+}
+
+/// A name, which may be padded with zeros.
+fn word(letters: &[usize]) -> String {
+    let letters = letters.iter().take_while(|&&letter| letter != 0);
+    letters.map(|&letter| char::from(letter as u8)).collect()
 }

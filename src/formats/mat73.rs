@@ -3,12 +3,16 @@
 use super::MAX_ENTRIES;
 use super::array::{Sink, Sparse, Variable, checked_shape, choose, entry_count};
 use super::error::{Flaw, Problem};
+use super::mat::{MAX_DEPTH, looks_in_structs};
 use hdf5_metno::types::{FixedAscii, TypeDescriptor};
 use hdf5_metno::{Dataset, File, Group, H5Type, Location};
 use std::path::Path;
+use stroop_core::data::BadData;
 
 /// Chunks that were never written take no space, so a tiny file can claim any size.
 const MAX_DENSE_ENTRIES: usize = 1 << 32;
+
+const STRUCT: &str = "a struct";
 
 impl From<hdf5_metno::Error> for Problem {
     fn from(error: hdf5_metno::Error) -> Problem {
@@ -17,27 +21,59 @@ impl From<hdf5_metno::Error> for Problem {
 }
 
 pub(super) fn read(path: &Path, wanted: Option<&str>, sink: &mut dyn Sink) -> Result<(), Flaw> {
-    let file = File::open(path)?;
-    let mut names = file.member_names()?;
-    names.retain(|name| !name.starts_with('#'));
-    let variables: Vec<Variable> = names
-        .into_iter()
-        .map(|name| describe(&file, name))
-        .collect::<Result<_, _>>()?;
+    // Many cluster file systems cannot lock, and reading needs no lock.
+    let file = File::with_options()
+        .with_fapl(|access| access.file_locking(false))
+        .open(path)?;
+    let mut variables = list(&file, "", 0)?;
+    if looks_in_structs(&variables, wanted) {
+        variables = list(&file, "", MAX_DEPTH)?;
+    }
     let variable = &variables[choose(&variables, wanted)?];
-    let shape = checked_shape(&variable.shape)?;
-    sink.shape(&shape)?;
-    match file.dataset(&variable.name) {
+    let (shape, place) = (
+        checked_shape(&variable.shape)?,
+        variable.name.replace('.', "/"),
+    );
+    let dataset = file.dataset(&place);
+    sink.shape(&shape, dataset.is_err())?;
+    match dataset {
         Ok(dataset) => dense(&dataset, &shape, sink),
-        Err(_) => sparse(&file.group(&variable.name)?, [shape[0], shape[1]], sink),
+        Err(_) => sparse(&file.group(&place)?, [shape[0], shape[1]], sink),
     }
 }
 
-fn describe(file: &File, name: String) -> Result<Variable, Flaw> {
-    let (other_contents, shape) = if let Ok(dataset) = file.dataset(&name) {
+/// The variables of a group, and the fields of its structs to a depth of `depth`.
+fn list(group: &Group, prefix: &str, depth: usize) -> Result<Vec<Variable>, Flaw> {
+    let mut variables = Vec::new();
+    for member in group
+        .member_names()?
+        .iter()
+        .filter(|name| !name.starts_with('#'))
+    {
+        let variable = describe(group, member, format!("{prefix}{member}"))?;
+        if variable.other_contents == Some(STRUCT) && depth > 0 {
+            variables.extend(list(
+                &group.group(member)?,
+                &(variable.name + "."),
+                depth - 1,
+            )?);
+        } else {
+            variables.push(variable);
+        }
+    }
+    Ok(variables)
+}
+
+fn describe(parent: &Group, member: &str, name: String) -> Result<Variable, Flaw> {
+    let (other_contents, shape) = if let Ok(dataset) = parent.dataset(member) {
         let is_complex = matches!(
             dataset.dtype()?.to_descriptor(),
             Ok(TypeDescriptor::Compound(_))
+        );
+        // The fields of an array of structs are references, and have no class.
+        let is_reference = matches!(
+            dataset.dtype()?.to_descriptor(),
+            Ok(TypeDescriptor::Reference(_))
         );
         let shape = match dataset.attr("MATLAB_empty") {
             Ok(_) => vec![0, 0],
@@ -49,17 +85,19 @@ fn describe(file: &File, name: String) -> Result<Variable, Flaw> {
                 .collect(),
         };
         (
-            other_contents(&dataset).or(is_complex.then_some("complex numbers")),
+            other_contents(&dataset)
+                .or(is_complex.then_some("complex numbers"))
+                .or(is_reference.then_some("a field of several structs")),
             shape,
         )
     } else {
-        let group = file.group(&name)?;
+        let group = parent.group(member)?;
         match group.attr("MATLAB_sparse") {
             Ok(rows) => {
                 let columns = group.dataset("jc")?.size().saturating_sub(1) as u64;
                 (None, vec![rows.read_scalar()?, columns])
             }
-            Err(_) => (Some("a struct"), Vec::new()),
+            Err(_) => (Some(STRUCT), Vec::new()),
         }
     };
     Ok(Variable {
@@ -87,7 +125,7 @@ fn dense(dataset: &Dataset, shape: &[usize], sink: &mut dyn Sink) -> Result<(), 
     let (rows, columns, last) = (shape[0], shape[1], shape[shape.len() - 1]);
     let slice = count / last;
     if count > MAX_DENSE_ENTRIES || slice > MAX_ENTRIES {
-        return Err(Problem::TooManyEntries.into());
+        return Err(BadData::TooManyEntries.into());
     }
     let step = ((1 << 22) / slice).max(1);
     for start in (0..last).step_by(step) {
@@ -118,13 +156,13 @@ fn sparse(group: &Group, shape: [usize; 2], sink: &mut dyn Sink) -> Result<(), F
         .iter()
         .enumerate()
         .filter(|(_, value)| **value != 0.0);
-    nonzero.try_for_each(|(entry, &value)| sparse.emit(entry, value, sink))
+    nonzero.try_for_each(|(entry, &value)| sink.entry(sparse.place(entry), value))
 }
 
 /// A matrix of zeros has no `ir` or `data`.
 fn vector<T: H5Type>(group: &Group, name: &str) -> Result<Vec<T>, Flaw> {
     match group.dataset(name) {
-        Ok(dataset) if dataset.size() > MAX_ENTRIES => Err(Problem::TooManyEntries.into()),
+        Ok(dataset) if dataset.size() > MAX_ENTRIES => Err(BadData::TooManyEntries.into()),
         Ok(dataset) => Ok(dataset.read_raw()?),
         Err(_) => Ok(Vec::new()),
     }

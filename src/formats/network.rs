@@ -1,22 +1,31 @@
-//! The one reader of networks.
+//! Reads networks and graphs, by one rule.
+//!
+//! A layout fits a text only if it accounts for every line. If one layout fits, the text is read
+//! so. If several fit, it is refused, with each reading and the flags that choose it.
 
 use super::array::Sink;
-use super::error::{Advice, Flaw, Place, Problem, ReadError, excerpt};
+use super::dimacs::{self, Metis};
+use super::error::{Flaw, Problem, ReadError};
 use super::grid::Grid;
-use super::layout::{self, Layout};
-use super::rows::{Rows, first_repeat};
+use super::list::{self, Columns};
 use super::source::{self, ArrayFile, Source};
-use super::table::read_values;
-use super::{
-    Format, Hints, LabelledNetwork, Labels, MAX_COMPONENTS, MAX_ENTRIES, cell, dialect, dimacs,
-    edges, words,
-};
+use super::text::Text;
+use super::{Format, Hints, LabelledGraph, LabelledNetwork, MAX_COMPONENTS, MAX_ENTRIES, market};
 use std::path::Path;
-use stroop_kernels::Network;
+use stroop_core::data::{self, BadData, EdgeList, Matrix, Reading};
+use stroop_core::labels::plain_integer;
+use stroop_kernels::Graph;
 
-/// Reads a network: a matrix (text, .npy, or .mat with an optional `:variable`) or an edge list.
-///
-/// `-` is standard input, and text may be gzipped. Repeated edges are logged as warnings.
+/// The networks or graphs in a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contents<T> {
+    /// One, unless the file holds a stack.
+    pub items: Vec<T>,
+    /// The file holds a three-dimensional array.
+    pub is_stack: bool,
+}
+
+/// Reads one network, as [`read_networks`] does. A stack of several is refused.
 ///
 /// ```
 /// use stroop::formats::{Hints, read_network};
@@ -27,147 +36,408 @@ use stroop_kernels::Network;
 /// # Ok::<(), stroop::formats::ReadError>(())
 /// ```
 pub fn read_network(path: &Path, hints: &Hints) -> Result<LabelledNetwork, ReadError> {
-    source::read(path, |source| match source {
-        Source::Text(text) => parse(text, hints, path),
-        Source::Array(file) => from_array(file, hints, path),
-    })
-}
-
-pub(super) fn parse(text: &str, hints: &Hints, path: &Path) -> Result<LabelledNetwork, Flaw> {
-    if dimacs::is_dimacs(text) {
-        return Err(Problem::GraphNotNetwork.into());
-    }
-    let (rows, sample) = dialect::open(text)?;
-    match layout::detect(&sample, hints)? {
-        Layout::Matrix(grid) => from_grid(rows, &grid, hints),
-        Layout::Edges(columns) => edges::read(rows, &columns, hints, path),
+    match <[_; 1]>::try_from(read_networks(path, hints)?.items) {
+        Ok([only]) => Ok(only),
+        Err(stack) => Err(Flaw::from(Problem::Stack(stack.len())).in_file(path)),
     }
 }
 
-fn from_grid<'a>(rows: Rows<'a>, grid: &Grid<'a>, hints: &Hints) -> Result<LabelledNetwork, Flaw> {
-    let outputs = checked(grid.column_labels()?, "column")?;
-    let mut matrix = Matrix {
-        columns: grid.columns(),
-        ..Matrix::default()
-    };
-    // A labelled table may mark its tasks and leave the rest empty, but among zeros a gap is a missing value.
-    let (mut has_gaps, mut has_zeros) = (false, !outputs.is_given() || !grid.has_row_labels());
-    let inputs = grid.walk(rows.clone(), |cells| {
-        let mut row = Vec::new();
-        for (column, &cell) in cells.iter().enumerate() {
-            match cell::number(cell) {
-                Some(0.0) => has_zeros = true,
-                Some(1.0) => row.push(column as u32),
-                None if cell.is_empty() => has_gaps = true,
-                _ => {
-                    return Err((
-                        column,
-                        Problem::NotBinary(
-                            excerpt(cell),
-                            advice(grid, hints, matrix.rows.len(), column),
-                        ),
-                    ));
-                }
-            }
-        }
-        matrix.tasks += row.len();
-        matrix.rows.push(row);
-        (matrix.tasks <= MAX_ENTRIES)
-            .then_some(())
-            .ok_or((0, Problem::TooManyEntries))
+/// Reads a network or a stack of them, and logs how. `path` may be `FILE:variable`, or `-` for
+/// standard input.
+pub fn read_networks(path: &Path, hints: &Hints) -> Result<Contents<LabelledNetwork>, ReadError> {
+    let (readings, is_stack) = source::read(path, |source| match source {
+        Source::Text(text) => Ok((vec![parse_network(text, hints)?], false)),
+        Source::Array(file) => match Stack::read(file)? {
+            (stack, true) => Ok((data::stack_networks(stack, hints)?, true)),
+            (mut only, false) => Ok((vec![only.remove(0).network(hints)?], false)),
+        },
     })?;
-    if has_gaps && has_zeros {
-        let find_gap = |cells: &[&str]| cells.iter().position(|cell| cell.is_empty());
-        grid.walk(rows, |cells| {
-            find_gap(cells).map_or(Ok(()), |column| Err((column, Problem::Blank)))
-        })?;
+    let counts = |labelled: &LabelledNetwork| {
+        let [inputs, outputs] = labelled.network.sides().each_ref().map(|side| side.len());
+        [inputs, outputs, labelled.network.task_count()]
+    };
+    let is_weighted = readings
+        .iter()
+        .any(|reading| reading.value.weights.is_some());
+    let tasks = if is_weighted {
+        "weighted tasks"
+    } else {
+        "tasks"
+    };
+    Ok(logged(
+        path,
+        readings,
+        is_stack,
+        ["inputs", "outputs", tasks],
+        counts,
+    ))
+}
+
+/// Reads an interference graph or a stack of them, and logs how.
+pub fn read_graphs(path: &Path, hints: &Hints) -> Result<Contents<LabelledGraph>, ReadError> {
+    let (readings, is_stack) = source::read(path, |source| match source {
+        Source::Text(text) => Ok((vec![parse_graph(text, hints)?], false)),
+        Source::Array(file) => {
+            let (stack, is_stack) = Stack::read(file)?;
+            let graph = |(place, matrix): (usize, Matrix)| match matrix.graph(hints) {
+                Err(cause) if is_stack => Err(BadData::InStack(place, cause.into())),
+                outcome => outcome,
+            };
+            Ok((
+                stack
+                    .into_iter()
+                    .enumerate()
+                    .map(graph)
+                    .collect::<Result<_, _>>()?,
+                is_stack,
+            ))
+        }
+    })?;
+    let counts =
+        |labelled: &LabelledGraph| [labelled.graph.vertex_count(), labelled.graph.edge_count()];
+    Ok(logged(
+        path,
+        readings,
+        is_stack,
+        ["vertices", "edges"],
+        counts,
+    ))
+}
+
+/// Says in one line how a file was read, with the `counts` of each of the `things` in it.
+fn logged<T, const N: usize>(
+    path: &Path,
+    readings: Vec<Reading<T>>,
+    is_stack: bool,
+    things: [&str; N],
+    counts: impl Fn(&T) -> [usize; N],
+) -> Contents<T> {
+    let all: Vec<_> = readings
+        .iter()
+        .map(|reading| counts(&reading.value))
+        .collect();
+    let sizes: [String; N] = std::array::from_fn(|at| {
+        let counts = all.iter().map(|counts| counts[at]);
+        match (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0)) {
+            (least, most) if least == most => format!("{most} {}", things[at]),
+            (least, most) => format!("{least} to {most} {}", things[at]),
+        }
+    });
+    let (path, layout, sizes) = (path.display(), readings[0].layout, sizes.join(", "));
+    match is_stack {
+        true => tracing::info!(
+            "{path}: read as a stack of {}, each {layout}: {sizes}",
+            all.len()
+        ),
+        false => tracing::info!("{path}: read as {layout}: {sizes}"),
     }
-    let inputs = checked(inputs, "row")?;
-    Ok(LabelledNetwork {
-        network: Network::from_rows(matrix.columns, matrix.rows)
-            .expect("its components were counted"),
-        inputs,
-        outputs,
-        weights: None,
+    for warning in readings.iter().flat_map(|reading| &reading.warnings) {
+        tracing::warn!("{path}: {warning}");
+    }
+    let items = readings.into_iter().map(|reading| reading.value).collect();
+    Contents { items, is_stack }
+}
+
+pub(super) fn parse_network(text: &str, hints: &Hints) -> Result<Reading<LabelledNetwork>, Flaw> {
+    let is_metis = || *hints == Hints::default() && dimacs::metis(text).is_some();
+    if let Some(kind) = dimacs::heading(text)
+        .map(|heading| heading.kind)
+        .or(is_metis().then_some(Metis::KIND))
+    {
+        return Err(Problem::GraphNotNetwork(kind).into());
+    }
+    let fit = fit(text, hints, hints.format == Some(Format::Undirected))?;
+    let reading = match fit.data {
+        Data::Matrix(matrix) => matrix.network(hints)?,
+        Data::List(list) => list.network(hints)?,
+    };
+    Ok(Reading {
+        layout: fit.layout.unwrap_or(reading.layout),
+        ..reading
     })
 }
 
-fn advice(grid: &Grid, hints: &Hints, row: usize, column: usize) -> Advice {
-    Advice {
-        header: row == 0 && grid.header.is_none(),
-        row_labels: column == 0 && !grid.has_row_labels(),
-        edges: hints.format.is_none()
-            && grid.width <= 4
-            && (grid.width <= 3 || grid.has_row_labels()),
-    }
-}
-
-fn checked(labels: Option<Vec<String>>, kind: &'static str) -> Result<Labels, Problem> {
-    let Some(labels) = labels else {
-        return Ok(Labels::default());
+pub(super) fn parse_graph(text: &str, hints: &Hints) -> Result<Reading<LabelledGraph>, Flaw> {
+    let unlabelled = |Reading {
+                          value,
+                          layout,
+                          warnings,
+                      }: Reading<Graph>| Reading {
+        value: value.into(),
+        layout,
+        warnings,
     };
-    if let Some(label) = first_repeat(labels.iter().map(String::as_str)) {
-        return Err(Problem::RepeatedLabel(kind, excerpt(label)));
+    if let Some(heading) = dimacs::heading(text) {
+        return dimacs::parse(text, heading).map(unlabelled);
+    } else if hints.format.is_none()
+        && hints.header.is_none()
+        && let Some(metis) = dimacs::metis(text)
+    {
+        return Ok(unlabelled(metis.graph()?));
     }
-    match labels.last() {
-        Some(label) if words::is_total(label) => Err(Problem::Total(kind, label.clone())),
-        _ => Ok(labels.into()),
+    let fit = fit(text, hints, true)?;
+    let reading = match fit.data {
+        Data::Matrix(matrix) => matrix.graph(hints)?,
+        Data::List(mut list) => {
+            // The vertices that a size line counts and no edge mentions all join an independent set.
+            let vertices = fit.nodes.min(Graph::MAX_VERTICES + 1);
+            let mut number = usize::from(!list.names().iter().any(|name| name == "0"));
+            while list.names().len() < vertices {
+                list.node(&number.to_string())?;
+                number += 1;
+            }
+            list.graph(hints)?
+        }
+    };
+    Ok(Reading {
+        layout: fit.layout.unwrap_or(reading.layout),
+        ..reading
+    })
+}
+
+enum Data {
+    Matrix(Matrix),
+    List(EdgeList),
+}
+
+/// A text in one layout.
+struct Fit {
+    data: Data,
+    /// The format's name, where it has a signature.
+    layout: Option<&'static str>,
+    has_header: bool,
+    has_row_labels: bool,
+    /// The nodes that a size line counts.
+    nodes: usize,
+}
+
+impl Fit {
+    fn of(data: Data, layout: Option<&'static str>) -> Fit {
+        Fit {
+            data,
+            layout,
+            has_header: false,
+            has_row_labels: false,
+            nodes: 0,
+        }
+    }
+
+    fn matrix(&self) -> Option<&Matrix> {
+        match &self.data {
+            Data::Matrix(matrix) => Some(matrix),
+            Data::List(_) => None,
+        }
     }
 }
 
-fn from_array(file: ArrayFile, hints: &Hints, path: &Path) -> Result<LabelledNetwork, Flaw> {
-    if matches!(hints.format, Some(Format::Edges | Format::Undirected)) {
-        return edges::from_array(&read_values(file)?, hints, path);
+/// The one layout that fits. If the text `is_graph`, only a square matrix can be one.
+fn fit(text: &str, hints: &Hints, is_graph: bool) -> Result<Fit, Flaw> {
+    if market::is_market(text) {
+        let mut stack = Stack::default();
+        market::read(text, &mut stack)?;
+        return Ok(Fit::of(
+            Data::Matrix(stack.into_matrices().remove(0)),
+            Some("a Matrix Market matrix"),
+        ));
+    } else if let Some(ends) = market::konect_ends(text) {
+        return Ok(Fit::of(
+            Data::List(market::read_konect(text, ends)?),
+            Some("a KONECT edge list"),
+        ));
     }
-    let mut matrix = Matrix::default();
-    file.read(&mut matrix)?;
-    let unused = std::iter::repeat_n(Vec::new(), matrix.height - matrix.rows.len());
-    Ok(
-        Network::from_rows(matrix.columns, matrix.rows.into_iter().chain(unused))
-            .expect("its components were counted")
-            .into(),
-    )
+    let text = Text::open(text)?;
+    let is_list = match hints.format {
+        Some(Format::Edges) => Some(true),
+        Some(Format::Matrix) => Some(false),
+        _ => hints.row_labels.filter(|&given| given).map(|_| false),
+    };
+    if let Some(columns) =
+        Columns::named(&text).filter(|_| is_list != Some(false) && hints.header != Some(false))
+    {
+        return Ok(Fit::of(Data::List(columns.read(&text, hints)?), None));
+    }
+    let is_list = is_list.or_else(|| list::is_list(&text));
+    let lists = if is_list == Some(false) {
+        Vec::new()
+    } else {
+        Columns::unnamed(&text, hints)
+    };
+    let grids = if is_list == Some(true) {
+        Vec::new()
+    } else {
+        Grid::of_network(&text, hints)
+    };
+    let mut outcomes: Vec<_> = (grids.iter())
+        .map(|grid| {
+            Ok(Fit {
+                has_header: grid.has_header,
+                has_row_labels: grid.label_column.is_some(),
+                ..Fit::of(Data::Matrix(grid.read(&text)?), None)
+            })
+        })
+        .collect();
+    // Three columns of only 0 and 1 are no weighted edge list.
+    let is_plain = |matrix: &Matrix| text.width > 2 && matrix.shape()[1] > 1 && matrix.is_binary();
+    if is_graph && lists.iter().any(Result::is_ok) {
+        let is_square = |matrix: &Matrix| matrix.shape()[0] == matrix.shape()[1];
+        outcomes.retain(|outcome| {
+            outcome
+                .as_ref()
+                .is_ok_and(|fit| fit.matrix().is_some_and(is_square))
+        });
+    }
+    if !outcomes
+        .iter()
+        .flatten()
+        .filter_map(Fit::matrix)
+        .any(is_plain)
+    {
+        outcomes.extend(lists.into_iter().map(|outcome| {
+            let (columns, list) = outcome?;
+            let sizes: Option<Vec<_>> = text.sample[0]
+                .filled()
+                .iter()
+                .map(|cell| plain_integer(cell))
+                .collect();
+            let nodes = sizes
+                .filter(|sizes| columns.skipped > 0 && sizes.len() > 1)
+                .map_or(0, |sizes| sizes[0]);
+            Ok(Fit {
+                has_header: columns.skipped > 0,
+                nodes: nodes as usize,
+                ..Fit::of(Data::List(list), None)
+            })
+        }));
+    }
+    let (mut fits, mut flaws) = (Vec::new(), Vec::<Flaw>::new());
+    for outcome in outcomes {
+        outcome.map_or_else(|flaw| flaws.push(flaw), |fit| fits.push(fit));
+    }
+    match fits.len() {
+        // The layout that got furthest is most likely the one that was meant, and a matrix before a list.
+        0 => Err(flaws
+            .into_iter()
+            .rev()
+            .max_by_key(Flaw::line)
+            .expect("some layout is always tried")),
+        1 => Ok(fits.remove(0)),
+        _ => Err(ambiguity(&fits, text.sample[0].line).into()),
+    }
 }
 
-/// The outputs of each input, up to the last input that has any.
-#[derive(Default)]
-struct Matrix {
-    rows: Vec<Vec<u32>>,
-    height: usize,
-    columns: usize,
-    tasks: usize,
-}
-
-impl Sink for Matrix {
-    fn shape(&mut self, shape: &[usize]) -> Result<(), Flaw> {
-        let &[rows, columns] = shape else {
-            return Err(Problem::NotMatrix(shape.iter().map(|&n| n as u64).collect()).into());
+/// Names each reading, with the flags on which the readings differ.
+fn ambiguity(fits: &[Fit], first_line: usize) -> BadData {
+    let answer = |yes| if yes { "yes" } else { "no" };
+    let reading = |fit: &Fit| {
+        let is_matrix = fit.matrix().is_some();
+        let alike = || {
+            fits.iter()
+                .filter(|other| other.matrix().is_some() == is_matrix)
         };
-        (self.height, self.columns) = (rows, columns);
-        (rows.max(columns) <= MAX_COMPONENTS)
-            .then_some(())
-            .ok_or(Problem::TooManyComponents.into())
+        let mut words = String::from(if is_matrix {
+            "a matrix"
+        } else {
+            "an edge list"
+        });
+        let mut flags = Vec::new();
+        if alike().count() < fits.len() {
+            flags.push(format!(
+                "--format {}",
+                if is_matrix { "matrix" } else { "edges" }
+            ));
+        }
+        if alike().any(|other| other.has_header != fit.has_header) {
+            let role = if fit.has_header {
+                "a header or a line of sizes"
+            } else {
+                "data"
+            };
+            words += &format!(", where line {first_line} is {role}");
+            flags.push(format!("--header {}", answer(fit.has_header)));
+        }
+        if alike().any(|other| other.has_row_labels != fit.has_row_labels) {
+            words += if fit.has_row_labels {
+                ", with labels"
+            } else {
+                ", with values"
+            };
+            words += " in its first column";
+            flags.push(format!("--row-labels {}", answer(fit.has_row_labels)));
+        }
+        [words, flags.join(" ")]
+    };
+    BadData::Ambiguous {
+        cause: "the file can be read in more than one way".into(),
+        readings: fits.iter().map(reading).collect(),
+    }
+}
+
+/// The matrices of an array, of which only those that have been reached are stored.
+#[derive(Default)]
+struct Stack {
+    /// The stack runs along the last axis, as in MATLAB, and not along the first.
+    is_along_last: bool,
+    length: Option<usize>,
+    empty: Option<Matrix>,
+    matrices: Vec<Matrix>,
+    entries: usize,
+}
+
+impl Stack {
+    /// The matrices of a file, and whether it has three dimensions.
+    fn read(file: ArrayFile) -> Result<(Vec<Matrix>, bool), Flaw> {
+        let mut stack = Stack {
+            is_along_last: file.is_matlab(),
+            ..Stack::default()
+        };
+        file.read(&mut stack)?;
+        let is_stack = stack.length.is_some();
+        Ok((stack.into_matrices(), is_stack))
     }
 
-    fn entry(&mut self, [row, column, _]: [usize; 3], value: f64) -> Result<(), Flaw> {
-        if value != 1.0 {
-            let advice = Advice {
-                edges: self.columns == 2,
-                ..Advice::default()
-            };
-            let place = Place::Entry {
-                row: row + 1,
-                column: column + 1,
-            };
-            return Err(Problem::NotBinary(excerpt(&value.to_string()), advice).at(place));
+    fn grow(&mut self, length: usize) {
+        let empty = self.empty.as_ref().expect("the shape comes first");
+        self.matrices.resize(length, empty.clone());
+    }
+
+    fn into_matrices(mut self) -> Vec<Matrix> {
+        self.grow(self.length.unwrap_or(1));
+        self.matrices
+    }
+}
+
+impl Sink for Stack {
+    fn shape(&mut self, shape: &[usize], is_sparse: bool) -> Result<(), Flaw> {
+        let sides;
+        (self.length, sides) = match *shape {
+            [rows, columns, length] if self.is_along_last => (Some(length), [rows, columns]),
+            [length, rows, columns] => (Some(length), [rows, columns]),
+            _ => (None, [shape[0], shape[1]]),
+        };
+        self.empty = Some(Matrix::zeros(sides, !is_sparse && self.length.is_none())?);
+        let is_too_long =
+            |length: usize| length > MAX_COMPONENTS || length * (sides[0] + sides[1]) > MAX_ENTRIES;
+        match self.length.is_some_and(is_too_long) {
+            true => Err(BadData::TooManyEntries.into()),
+            false => Ok(()),
         }
-        if row >= self.rows.len() {
-            self.rows.resize(row + 1, Vec::new());
+    }
+
+    fn entry(&mut self, [i, j, k]: [usize; 3], value: f64) -> Result<(), Flaw> {
+        let (place, row, column) = match self.length {
+            Some(_) if !self.is_along_last => (i, j, k),
+            _ => (k, i, j),
+        };
+        if place >= self.matrices.len() {
+            self.grow(place + 1);
         }
-        self.rows[row].push(column as u32);
-        self.tasks += 1;
-        (self.tasks <= MAX_ENTRIES)
-            .then_some(())
-            .ok_or(Problem::TooManyEntries.into())
+        self.entries += 1;
+        match self.matrices[place].add(row, column, value) {
+            _ if self.entries > MAX_ENTRIES => Err(BadData::TooManyEntries.into()),
+            Err(cause) if self.length.is_some() => {
+                Err(BadData::InStack(place, cause.into()).into())
+            }
+            outcome => Ok(outcome?),
+        }
     }
 }

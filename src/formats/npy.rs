@@ -4,9 +4,15 @@ use super::array::{Element, Kind, Sink, checked_shape};
 use super::error::{Flaw, Problem};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use std::io::Read;
+use stroop_core::data::BadData;
 
 pub(super) fn read(bytes: &mut dyn Read, sink: &mut dyn Sink) -> Result<(), Flaw> {
-    let header = NpyHeader::from_reader(&plain_header(bytes)?[..])?;
+    let header = header(bytes)?;
+    let (element, shape) = (element(&header)?, checked_shape(header.shape())?);
+    element.read_dense(bytes, &shape, header.order() == Order::Fortran, sink)
+}
+
+pub(super) fn element(header: &NpyHeader) -> Result<Element, Flaw> {
     let not_real = || Problem::NotReal(format!("values of type {}", header.dtype().descr()));
     let DType::Plain(dtype) = header.dtype() else {
         return Err(not_real().into());
@@ -17,21 +23,15 @@ pub(super) fn read(bytes: &mut dyn Read, sink: &mut dyn Sink) -> Result<(), Flaw
         (TypeChar::Float, size @ (2 | 4 | 8)) => (Kind::Float, size),
         _ => return Err(not_real().into()),
     };
-    let element = Element {
+    Ok(Element {
         kind,
         size,
         big_endian: dtype.endianness() == Endianness::Big,
-    };
-    element.read_dense(
-        bytes,
-        &checked_shape(header.shape())?,
-        header.order() == Order::Fortran,
-        sink,
-    )
+    })
 }
 
-/// The header's bytes. `npyz` allocates, recurses and multiplies on their word, so they are vetted.
-fn plain_header(bytes: &mut dyn Read) -> Result<Vec<u8>, Flaw> {
+/// `npyz` allocates, recurses and multiplies on the word of a header, so it is vetted first.
+pub(super) fn header(bytes: &mut dyn Read) -> Result<NpyHeader, Flaw> {
     let mut header = vec![0; 12];
     bytes.read_exact(&mut header)?;
     let text_start = if header[6] == 1 { 10 } else { 12 };
@@ -53,7 +53,7 @@ fn plain_header(bytes: &mut dyn Read) -> Result<Vec<u8>, Flaw> {
         return Err(Problem::NotReal("records".into()).into());
     }
     if count(u8::is_ascii_digit) > 18 {
-        return Err(Problem::TooManyEntries.into());
+        return Err(BadData::TooManyEntries.into());
     }
-    Ok(header)
+    Ok(NpyHeader::from_reader(&header[..])?)
 }

@@ -3,10 +3,7 @@
 //! A CSV library would not do: columns may be aligned with runs of blanks, and comments and
 //! NetworkX's `{...}` stand outside the quoting rules.
 
-use super::cell::is_text;
 use super::error::{Flaw, Problem};
-use super::words;
-use std::hash::Hash;
 
 /// How many rows are looked at to tell a file's layout, unless they hold many cells.
 const SAMPLE_ROWS: usize = 200;
@@ -20,6 +17,10 @@ pub(super) const BLANKS: u8 = b' ';
 pub(super) struct Row<'a> {
     pub line: usize,
     pub cells: Vec<&'a str>,
+    /// The whole line.
+    pub text: &'a str,
+    /// It starts with `#` or `%`, so it may be a comment.
+    pub is_marked: bool,
 }
 
 impl<'a> Row<'a> {
@@ -34,34 +35,17 @@ impl<'a> Row<'a> {
         self.cells.get(column).copied().unwrap_or_default()
     }
 
-    /// Whether it is a line of words with no separator in it.
-    pub fn is_title(&self) -> bool {
-        self.filled().len() == 1 && is_text(self.cells[0])
+    /// Whether it has `width` cells, not counting empty ones after those.
+    #[inline]
+    pub fn fits(&self, width: usize) -> bool {
+        self.cells.len() == width || self.cells.len() > width && self.filled().len() <= width
     }
 
-    /// Whether it is numbers, or gaps among them, after a label if any.
-    pub fn holds_values(&self) -> bool {
-        !self.is_title() && !self.cells[1..].iter().any(|cell| is_text(cell))
+    /// What to say of this row if it does not fit the `width` of `other`.
+    pub fn ragged(&self, other: &Row, width: usize) -> Problem {
+        let count = |row: &Row| row.cells.len().min(width).max(row.filled().len());
+        Problem::Ragged(count(self), other.line, count(other))
     }
-
-    /// Whether it ends in the `{...}` of a NetworkX edge.
-    pub fn has_attributes(&self) -> bool {
-        self.cell(2).starts_with('{')
-    }
-}
-
-/// One cell of each row.
-pub(super) fn column<'a>(rows: &[Row<'a>], column: usize) -> impl Iterator<Item = &'a str> {
-    rows.iter().map(move |row| row.cell(column))
-}
-
-pub(super) fn first_repeat<T: Copy + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Option<T> {
-    let mut seen = foldhash::HashSet::default();
-    items.into_iter().find(|&item| !seen.insert(item))
-}
-
-pub(super) fn has_repeats<T: Copy + Eq + Hash>(items: impl IntoIterator<Item = T>) -> bool {
-    first_repeat(items).is_some()
 }
 
 /// A place in a text table. Clone it to look ahead.
@@ -70,11 +54,9 @@ pub(super) struct Rows<'a> {
     text: &'a str,
     at: usize,
     line: usize,
-    separator: u8,
+    pub separator: u8,
     /// Empty columns to the left of the table, as when it starts at a spreadsheet's B2.
-    margin: usize,
-    /// The cells in a row of data, once that is known.
-    width: Option<usize>,
+    pub margin: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -85,60 +67,45 @@ impl<'a> Rows<'a> {
             line: 1,
             separator,
             margin: 0,
-            width: None,
         }
-    }
-
-    pub fn is_split_at_spaces(&self) -> bool {
-        self.separator == BLANKS
-    }
-
-    pub fn set_margin(&mut self, columns: usize) {
-        self.margin = columns;
     }
 
     /// The next rows, up to the first that cannot be split.
     pub fn sample(&self) -> Vec<Row<'a>> {
         let (mut rows, mut sample) = (self.clone(), Vec::new());
-        let mut row = Row::default();
-        while sample.len() < SAMPLE_ROWS
-            && (sample.len() < 12 || rows.at - self.at < SAMPLE_BYTES)
+        let (mut row, mut unmarked) = (Row::default(), 0);
+        // However long the comments above a table are, they do not fill the sample.
+        while unmarked < SAMPLE_ROWS
+            && (unmarked < 12 || rows.at - self.at < SAMPLE_BYTES)
             && matches!(rows.read(&mut row), Ok(true))
         {
-            sample.push(std::mem::take(&mut row));
+            unmarked += usize::from(!row.is_marked);
+            if !row.is_marked || sample.len() < SAMPLE_ROWS {
+                sample.push(std::mem::take(&mut row));
+            }
         }
         sample
     }
 
-    /// Passes over every row above `line`.
-    pub fn skip_to(&mut self, line: usize) {
-        let (mut ahead, mut row) = (self.clone(), Row::default());
-        while matches!(ahead.read(&mut row), Ok(true)) && row.line < line {
-            *self = ahead.clone();
-        }
-    }
-
-    /// From here on, `#1,0,1` is not dropped in silence if a row has `width` cells.
-    pub fn refuse_comments_like_data(&mut self, width: usize) {
-        self.width = Some(width);
-    }
-
-    /// The number in the file of a row's `column`, from 1.
-    pub fn column_number(&self, column: usize) -> usize {
-        self.margin + column + 1
-    }
-
-    /// Fills `row` with the next line that is not empty or a comment, if there is one.
+    /// Fills `row` with the next line that is not empty, if there is one.
     pub fn read(&mut self, row: &mut Row<'a>) -> Result<bool, Flaw> {
         while self.at < self.text.len() {
             row.line = self.line;
             row.cells.clear();
             self.skip_blanks();
-            if matches!(self.peek(), b'#' | b'%') && !self.starts_cell() {
-                self.skip_comment()?;
-                continue;
+            let start = self.at;
+            row.is_marked = matches!(self.peek(), b'#' | b'%');
+            if row.is_marked {
+                // A quotation mark in a comment must not swallow the lines below.
+                let mut line = Rows::new(self.rest_of_line(), self.separator);
+                if line.split_line(&mut row.cells).is_err() {
+                    row.cells.clear();
+                }
+            } else {
+                self.split_line(&mut row.cells)?;
             }
-            self.split_line(&mut row.cells)?;
+            row.text = &self.text[start..self.at];
+            self.end_line();
             if row.cells.iter().any(|cell| !cell.is_empty()) {
                 if self.margin > 0
                     && row
@@ -153,33 +120,6 @@ impl<'a> Rows<'a> {
             }
         }
         Ok(false)
-    }
-
-    /// A column of row numbers is often headed `#`, and `#N/A` is a missing value.
-    fn starts_cell(&self) -> bool {
-        let rest = &self.text[self.at..];
-        let is_heading = self.line == 1 && rest.as_bytes().starts_with(&[b'#', self.separator]);
-        is_heading && self.separator != BLANKS || words::starts_with_error(rest)
-    }
-
-    fn skip_comment(&mut self) -> Result<(), Flaw> {
-        let (line, comment) = (self.line, self.rest_of_line());
-        let is_tight = comment[1..].starts_with(char::is_alphanumeric);
-        if let Some(width) = self.width.filter(|_| is_tight) {
-            let mut as_row = Row::default();
-            let read = Rows {
-                text: &comment[1..],
-                at: 0,
-                width: None,
-                ..*self
-            }
-            .read(&mut as_row);
-            if read.is_ok() && as_row.filled().len() == width {
-                return Err(Problem::CommentOrRow(char::from(comment.as_bytes()[0])).on(line));
-            }
-        }
-        self.end_line();
-        Ok(())
     }
 
     /// The next byte; the text ends as a line does.
@@ -234,7 +174,6 @@ impl<'a> Rows<'a> {
                 byte => self.at += usize::from(byte == self.separator),
             }
         }
-        self.end_line();
         Ok(())
     }
 

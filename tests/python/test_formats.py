@@ -1,5 +1,6 @@
 """Networks as NumPy, SciPy, pandas, h5py and NetworkX really save them."""
 
+import fcntl
 import json
 import os
 import subprocess
@@ -60,12 +61,13 @@ def test_an_array_of_tasks_needs_its_flag(tmp_path: Path) -> None:
     ("array", "phrase"),
     [
         (np.ones(3), "two dimensions"),
-        (np.ones((2, 2, 2)), "two dimensions"),
+        (np.ones((2, 2, 2, 2)), "two dimensions"),
+        (np.ones((2, 2, 2)), "a stack of 2 networks"),
         (np.ones((0, 3)), "no data"),
         (np.eye(3) * 1j, "not real numbers"),
         (np.array([["a", "b"]]), "not real numbers"),
         (np.array([[1, 0, 0], [0, 1, np.nan]]), "row 2, column 3: `NaN`"),
-        (np.array([[1, 0, -1]], "i1"), "row 1, column 3: `-1`"),
+        (np.array([[1, 2, -1, 3]], "i1"), "--threshold"),
     ],
 )
 def test_other_arrays_are_refused(tmp_path: Path, array: Any, phrase: str) -> None:
@@ -109,19 +111,80 @@ def test_mat_of_version_7_3(tmp_path: Path) -> None:
         columns = scipy.sparse.csc_matrix(MATRIX * 1.0)
         group = file.create_group("sparse")
         group.attrs["MATLAB_sparse"] = np.uint64(len(MATRIX))
+        file["run/nested/A"] = MATRIX.T * 2.5
         group.update(data=columns.data, ir=columns.indices, jc=columns.indptr)
     with path.open("r+b") as start:
         start.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
     assert tasks(f"{path}:full") == tasks(f"{path}:sparse") == TASKS
+    assert tasks(f"{path}:run.nested.A") == TASKS
+    with path.open("rb") as locked:
+        fcntl.flock(locked, fcntl.LOCK_EX)
+        assert tasks(f"{path}:full") == TASKS
     assert "several matrices (full, sparse)" in refusal(path)
     path.write_bytes(path.read_bytes()[:1500])
     assert "cut short or damaged" in refusal(path)
+
+
+def test_fields_of_structs_and_long_lists_of_variables(tmp_path: Path) -> None:
+    path = tmp_path / "a.mat"
+    inner = {"note": "text", "empty": [], "A": scipy.sparse.csc_matrix(MATRIX * 2.0)}
+    scipy.io.savemat(path, {"run": {"n": 7, "net": inner}}, do_compression=True)
+    assert tasks(f"{path}:run.net.A") == TASKS
+    scipy.io.savemat(path, {f"A{at}": MATRIX for at in range(130)})
+    assert "A99 and 30 more" in refusal(path)
+
+
+@pytest.mark.parametrize("storage", ["csr", "csc", "coo", "dia"])
+def test_npz(tmp_path: Path, storage: str) -> None:
+    path = tmp_path / "a.npz"
+    scipy.sparse.save_npz(path, scipy.sparse.coo_array(MATRIX * 0.5).asformat(storage))
+    assert tasks(path) == TASKS
+    np.savez(path, A=MATRIX, B=np.eye(3), n=7, names=["a"])
+    assert "several matrices (A, B)" in refusal(path)
+    assert tasks(f"{path}:A") == TASKS
+
+
+def test_sheets(tmp_path: Path) -> None:
+    path = tmp_path / "a.xlsx"
+    with pd.ExcelWriter(path) as book:
+        (FRAME * 3).to_excel(book, sheet_name="web", startrow=2, startcol=1)
+        PAIRS.to_excel(book, sheet_name="all pairs", index=False)
+        pd.DataFrame().to_excel(book, sheet_name="unused")
+    assert "several matrices (web, all pairs)" in refusal(path)
+    assert tasks(f"{path}:web") == tasks(f"{path}:all pairs") == NAMED
+
+
+def test_a_stack_runs_first_in_numpy_and_last_in_matlab(tmp_path: Path) -> None:
+    stack = np.array([np.eye(4, 5) * (np.arange(5) < size) for size in (3, 0, 4)])
+    np.save(tmp_path / "c.npy", stack)
+    np.save(tmp_path / "f.npy", np.asfortranarray(stack))
+    scipy.io.savemat(tmp_path / "5.mat", {"nets": np.moveaxis(stack, 0, 2)})
+    with h5py.File(tmp_path / "7.mat", "w", userblock_size=512) as file:
+        file["nets"] = np.moveaxis(stack, 0, 2).T
+    with (tmp_path / "7.mat").open("r+b") as start:
+        start.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+    for path in tmp_path.iterdir():
+        printed = subprocess.check_output([os.environ["STROOP"], "solve", path, "--json"])
+        answers = [json.loads(line) for line in printed.splitlines()]
+        assert [(one["index"], one["lower"]) for one in answers] == [(0, 3), (1, 0), (2, 4)]
+
+
+def write_market(matrix: Any) -> Writer:
+    def write(path: Path) -> None:
+        with path.open("wb") as file:
+            scipy.io.mmwrite(file, matrix)
+
+    return write
 
 
 TEXT_WRITERS: dict[str, tuple[Writer, list[Any]]] = {
     "savetxt": (lambda path: np.savetxt(path, MATRIX), TASKS),
     "savetxt header": (lambda path: np.savetxt(path, MATRIX, "%d", header="A"), TASKS),
     "savetxt tasks": (lambda path: np.savetxt(path, TASKS), TASKS),
+    "counts": ((FRAME * np.arange(1, 10)).to_csv, NAMED),
+    "weights": (lambda path: np.savetxt(path, MATRIX * -0.25), TASKS),
+    "market": (write_market(scipy.sparse.coo_array(MATRIX * 3)), TASKS),
+    "full market": (write_market(MATRIX * 0.5), TASKS),
     "frame": (FRAME.to_csv, NAMED),
     "frame of bool": (lambda path: FRAME.astype(bool).to_csv(path, sep="\t"), NAMED),
     "frame, as in R": (lambda path: FRAME.to_csv(path, index_label=False), NAMED),

@@ -1,9 +1,9 @@
 //! No input makes a parser panic, and no cut-off binary file passes for a whole one.
 
-use super::{Format, Hints, file, read, seeded};
+use super::{Format, Hints, read, seeded};
 use crate::formats::array::Sink;
 use crate::formats::error::Flaw;
-use crate::formats::{dimacs, mat, npy, table};
+use crate::formats::{mat, network, npy, table};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -31,6 +31,7 @@ fn hints() -> impl Strategy<Value = Hints> {
             format,
             header,
             row_labels,
+            threshold: None,
         })
 }
 
@@ -39,7 +40,7 @@ fn hints() -> impl Strategy<Value = Hints> {
 struct Bounded([usize; 2]);
 
 impl Sink for Bounded {
-    fn shape(&mut self, shape: &[usize]) -> Result<(), Flaw> {
+    fn shape(&mut self, shape: &[usize], _is_sparse: bool) -> Result<(), Flaw> {
         self.0 = [shape[0], shape[1]];
         Ok(())
     }
@@ -102,10 +103,14 @@ proptest! {
 
     #[test]
     fn graphs(text in texts(DIMACS_PIECES)) {
-        if let Ok(graph) = dimacs::parse(&format!("p edge 3 1\n{text}"), file()) {
-            prop_assert_eq!(graph.vertex_count(), 3);
+        if let Ok(reading) = network::parse_graph(&format!("p edge 3 1\n{text}"), &Hints::default()) {
+            prop_assert_eq!(reading.value.graph.vertex_count(), 3);
         }
-        prop_assert!(dimacs::parse(&text, file()).is_err() || dimacs::is_dimacs(&text));
+        for start in ["", "3 2\n", "% sym unweighted\n", "%%MatrixMarket matrix coordinate pattern symmetric\n"] {
+            if let Ok(reading) = network::parse_graph(&format!("{start}{text}"), &Hints::default()) {
+                prop_assert!(reading.value.graph.edges().all(|(a, b)| a < b));
+            }
+        }
     }
 
     #[test]

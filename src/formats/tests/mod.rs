@@ -13,6 +13,7 @@ const NO_HINTS: Hints = Hints {
     format: None,
     header: None,
     row_labels: None,
+    threshold: None,
 };
 
 const fn as_format(format: Format) -> Hints {
@@ -36,7 +37,10 @@ fn file() -> &'static Path {
 }
 
 fn read(text: &str, hints: &Hints) -> Result<LabelledNetwork, String> {
-    network::parse(text, hints, file()).map_err(|flaw| flaw.in_file(file()).to_string())
+    let reading = network::parse_network(text, hints);
+    Ok(reading
+        .map_err(|flaw| flaw.in_file(file()).to_string())?
+        .value)
 }
 
 /// Every task as `input>output`, sorted.

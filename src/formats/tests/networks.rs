@@ -39,6 +39,11 @@ fn plain_matrices() {
         ",0,1,2\n0,1,1,0\n1,0,0,1\n",
     ];
     assert_all_read(&NO_HINTS, "0>0 0>1 1>2", &texts);
+    assert_all_read(
+        &NO_HINTS,
+        "0>0 1>1",
+        &["0.5,0\n0,2\n", "-1 0\n0 3\n", "TRUE,FALSE\nFALSE,TRUE\n"],
+    );
 }
 
 #[test]
@@ -50,10 +55,13 @@ fn labelled_matrices() {
         "what,say,key,look\nhue,1,1,0\nword,0,0,1\n",
         ",Responses,,\n,say,key,look\nhue,1,1,0\nword,0,0,1\n",
         "say,key,look,name\n1,1,0,hue\n0,0,1,word\n",
+        "say,key,look,\n1,1,0,hue\n0,0,1,word\n",
         ",name,say,key,look\n1,hue,1,1,0\n2,word,0,0,1\n",
         ",say,key,look\nhue,1,1,\nword,,,1\n",
         ",say,key,look\ntone,,,\nhue,1,1,\nword,,,1\n",
-        "output  say  key  look\ninput\nhue  1  1  0\nword  0  0  1\n",
+        ",say,key,look\nhue,4,12,0\nword,0,0,2\n",
+        "species say key look\nhue 0.5 -1 0\n# so far\nword 0 0 2\n",
+        "Pilot, March\nExported,2024\n,say,key,look\nhue,1,1,0\nword,0,0,1\n",
     ];
     assert_all_read(&NO_HINTS, "hue>key hue>say word>look", &texts);
     let two_outputs = ",name,say,key\n1,hue,1,0\n2,word,1,1\n";
@@ -71,8 +79,9 @@ fn labelled_edge_lists() {
         "trial,input,output,rt\n0,hue,say,510\n1,hue,key,620\n2,word,look,300\n",
         ",0,1\n0,hue,say\n1,hue,key\n2,word,look\n",
         "\"V1\" \"V2\"\n\"1\" \"hue\" \"say\"\n\"2\" \"hue\" \"key\"\n\"3\" \"word\" \"look\"\n",
-        "Var1,Var2\nhue,say\nhue,key\nword,look\n",
-        "input,output,active\nhue,say,1\nhue,key,1\nword,say,0\nword,look,1\n",
+        "# note, with a comma\nhue,say\nhue,key\n# so far\nword,look\n",
+        "Pilot, March\nfrom,to\nhue,say\nhue,key\nword,look\n",
+        "input,output,weight\nhue,say,1\nhue,key,1\nword,say,0\nword,look,1\n",
         "hue say {}\nhue key {'weight': 2, 'rt': 3}\nword look {}\nword say {'weight': 0.0}\n",
         "input,output\nhue,say\ninput,output\nhue,key\nword,look\n",
         "The tasks that we used\nhue say\nhue key\nword look\n",
@@ -86,7 +95,9 @@ fn numbered_edge_lists() {
         "0 8\n0 9\n1 9\n",
         "0 8 {}\n0 9 {}\n9 1 {}\n",
         "0 8 1.0\n0 9 0.5\n1 9 1.0\n",
-        "0,8,1\n0,9,1\n1,9,1\n",
+        "2 10 3\n0 8\n0 9\n1 9\n",
+        "# input,output\n0,8\n# 3,4\n0,9\n1,9\n",
+        "% bip positive\n% 3 2 2\n0 8 2 100\n0 9 1 101\n1 9 1 102\n0 8 1 103\n",
         "a,b\n0,8\n0,9\n1,9\n",
         "0.0000000e+00 8.0000000e+00\n0.0000000e+00 9.0000000e+00\n1 9\n",
     ];
@@ -97,7 +108,6 @@ fn numbered_edge_lists() {
 fn a_task_is_not_taken_for_a_header() {
     assert_all_read(&NO_HINTS, "a>b a>d i>j", &["a,b\ni,j\na,d\n"]);
     assert_all_read(&NO_HINTS, "S1>say S2>key", &["S1,say\nS2,key\n"]);
-    assert_all_read(&NO_HINTS, "color>say word>key", &["color,say\nword,key\n"]);
     assert_all_read(&NO_HINTS, "0>1 2>2", &["0,1\n2,2\n0,1\n"]);
     assert_all_read(&NO_HINTS, "cue>action cue>key", &["cue,action\ncue,key\n"]);
     assert_all_read(&NO_HINTS, "A>y a>y", &["a,y\nA,y\n"]);
@@ -140,39 +150,41 @@ fn hints_settle_what_the_contents_cannot() {
 #[test]
 fn a_file_with_two_readings_names_what_settles_it() {
     assert_all_refused(&[
-        ("0,1\n1,1\n", "--format matrix or --format edges"),
-        ("2,3\n1,1\n", "--format matrix or --format edges"),
-        ("hue,1\nword,0\n", "--format matrix or --format edges"),
         (
-            "Reiz,Antwort\nhue,say\nword,say\n",
-            "line 1: this could be a header",
+            "0,1\n1,1\n",
+            "a matrix: --format matrix\n  an edge list: --format edges",
         ),
-        ("x,y\nhue,say\nword,say\n", "line 1: this could be a header"),
+        ("hue,1\nword,0\n", "an edge list: --format edges"),
+        ("0,8,1\n0,9,1\n1,9,1\n", "an edge list: --format edges"),
+        ("6 4\n1 4\n1 5\n2 5\n3 6\n", "line of sizes: --header yes"),
+        ("from,to\ns1,h1\nh1,r1\n", "`h1` is in both columns"),
+        ("source,target\n0,1\n0,2\n1,3\n", "--format undirected"),
+        ("2 1\n0 1\n3 2\n", "--format undirected"),
+        ("0 2\n2 0\n1 3\n3 1\n", "--format undirected"),
         (
-            "color,key\nred,f\ngreen,j\n",
-            "line 1: this could be a header",
+            "0,1,1\n1,0,1\n1,1,0\n",
+            "--format matrix\n  an interference graph",
         ),
-        ("0,1\n0,0\n2,2\n", "as pandas numbers its columns"),
-        (
-            "0,1,2\n0,5,0.5\n1,6,1.0\n1,7,1.0\n",
-            "as pandas numbers its columns",
-        ),
+        ("0,1,0\n1,0,1\n0,1,0\n", "--format undirected"),
+        ("2,0,0,0\n0,1,0,0\n1,1,1,0\n3,1,1,1\n", "--row-labels no"),
+        ("1,2,2,4\n1,2,3,3\n", "--threshold"),
+        ("Reiz,Antwort\nhue,say\nword,say\n", "line 1 is a header"),
+        ("x,y\nhue,say\nword,say\n", "line 1 is a header"),
+        ("color,key\nred,f\ngreen,j\n", "line 1 is a header"),
+        ("0,1\n0,0\n2,2\n", "--header yes"),
+        ("0,1,2\n0,5,0.5\n1,6,1.0\n1,7,1.0\n", "--header yes"),
         ("hue,say\nsay,word\n", "--format undirected"),
         ("0 8\n8 1\n", "--format undirected"),
-        ("0 1 {}\n0 2 {}\n1 2 {}\n", "cycle of odd length"),
+        ("0 1 {}\n0 2 {}\n1 2 {}\n", "--graph"),
         ("3,0,1\n0,4,0\n0,3,2\n1,0,5\n", "--format edges"),
         ("1,1,0\n2,0,1\n", "--row-labels yes"),
         (
             "input,output,block\nhue,say,1\nword,key,0\n",
-            "line 3: the column `block`",
+            "line 3, column 3: the column `block`",
         ),
         (
             "input,output,used,notes\nhue,say,yes,\nword,key,no,\n",
             "the column `used`",
-        ),
-        (
-            "hue,say\nhue,key\n#1,say\n",
-            "line 3: this could be a comment",
         ),
     ]);
 }
@@ -184,10 +196,13 @@ fn a_faulty_matrix_is_refused_at_its_fault() {
         ("# nothing\n\n", "no data"),
         ("1,0,1\n1,0\n0,0,1\n", "line 2: the rows are ragged"),
         ("1,0,1\n1,0,1,1\n0,0,1\n", "line 2: the rows are ragged"),
-        ("1,0,1\n1,0.5,0\n", "line 2, column 2: `0.5` is not 0 or 1"),
+        (
+            "1,0,1\n1,0,1,1\n",
+            "line 1: the rows are ragged: this one has 3 cells, but line 2 has 4",
+        ),
         ("1,O,1\n1,0,0\n", "line 1, column 2: `O`"),
         ("#DIV/0!,0,1\n1,0,0\n0,1,1\n", "line 1, column 1"),
-        ("1,0,1\n1,NA,0\n", "`NA` is not 0 or 1"),
+        ("1,0,1\n1,NA,0\n", "`NA` is not a finite number"),
         ("1,0,1\n1,,0\n", "line 2, column 2: this cell is empty"),
         (
             ",a,b\nhue,,\nword,1,0\n",
@@ -197,16 +212,27 @@ fn a_faulty_matrix_is_refused_at_its_fault() {
             ",a,b\nhue,yes,no\nword,1,0\ntone,0,1\n",
             "line 2, column 2: `yes`",
         ),
-        (",a,b,c\nhue,x,,x\nword,,x,\n", "`x` is not 0 or 1"),
+        (",a,b,c\nhue,x,,x\nword,,x,\n", "`x` is not a number"),
         (
             ",a,a\nhue,1,0\nword,0,1\n",
             "two columns have the label `a`",
         ),
         (",a,b\nhue,1,0\nhue,0,1\n", "two rows have the label `hue`"),
         (",a,b\nhue,1,0\nword,0,1\nTotal,1,1\n", "looks like a total"),
-        (",a,b\nhue,1,0,1\nword,0,1,1\n", "2 labels for 3 columns"),
+        (
+            ",a,b\nhue,1,0,1\nword,0,1,1\n",
+            "line 1: the rows are ragged",
+        ),
         (",a,b\nhue,1,0\n\"word,0,1\n", "line 3: a quotation mark"),
-        ("[[1, 0], [0, 1]]", "JSON or a printed array"),
+        ("p td 2 1\n1 2\n", "a PACE graph"),
+        (
+            "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1\n",
+            "promises 2 entries",
+        ),
+        (
+            "%%MatrixMarket matrix coordinate real general\n2 2 1\n3 1 1\n",
+            "line 3: there is no row 3",
+        ),
         ("c graph\np edge 2 1\ne 1 2\n", "--graph or --clique"),
     ]);
 }
@@ -217,14 +243,17 @@ fn a_faulty_edge_list_is_refused_at_its_fault() {
         ("hue,say\nword\nhue,key\n", "line 2: a task needs"),
         (
             "hue,say\nhue,key\nword,key,look\n",
-            "line 3: `look` is not a weight",
+            "line 3: the rows are ragged",
         ),
-        ("hue look say key\nword say\ntone key\n", "is not a weight"),
+        (
+            "hue look say key\nword say\ntone key\n",
+            "line 1: the rows are ragged",
+        ),
         (
             "hue,say,1\nword,say,\n",
-            "line 2: this line lacks the weight",
+            "line 2, column 3: this line lacks the weight",
         ),
-        ("hue,say,1\nhue,say,0\n", "line 2: this task has weight 0"),
+        ("hue,say,1\nhue,say,0\n", "weight 0 on one line"),
         (
             "hue,say\nHue,key\n",
             "line 2: `Hue` looks like another spelling of `hue`",
@@ -248,5 +277,49 @@ fn a_faulty_edge_list_is_refused_at_its_fault() {
 fn a_first_line_that_no_tool_writes_as_a_header_is_a_task() {
     assert_all_read(&NO_HINTS, "0>1 0>2 1>0 2>2", &["0 1\n0 2\n1 0\n2 2\n"]);
     assert_all_read(&NO_HINTS, "A>X B>Y C>Y", &["A,X\nB,Y\nC,Y\n"]);
-    assert_all_refused(&[("x,y\na,p\nb,p\n", "line 1: this could be a header")]);
+    assert_all_refused(&[("x,y\na,p\nb,p\n", "line 1 is a header")]);
+}
+
+#[test]
+fn a_marked_line_that_could_be_a_row_is_one() {
+    let matrices = [
+        ",a,b\n# of items,1,0\n% correct,0,2\n",
+        "Pilot\n,a,b\n# note\n# of items,1,0\n% correct,0,1\n# a, b\n",
+    ];
+    let lists = ["input,output\n# of items,a\n% correct,b\n"];
+    assert_all_read(
+        &NO_HINTS,
+        "# of items>a % correct>b",
+        &[&matrices[..], &lists].concat(),
+    );
+    assert_all_read(
+        &NO_HINTS,
+        "#1>say hue>key hue>say",
+        &["hue,say\nhue,key\n#1,say\n"],
+    );
+    assert_all_read(
+        &NO_HINTS,
+        "#f00>a #f0f>a",
+        &["#f00,a\n#f0f,a\n", "#f00 a\n#f0f a\n"],
+    );
+    assert_all_refused(&[(
+        "hue,say\nhue,key\n# hue,look\n",
+        "another spelling of `hue`",
+    )]);
+}
+
+#[test]
+fn weights_follow_their_tasks() {
+    for text in [
+        ",say,key\nhue,0.5,3\nword,0,-2\n",
+        "hue;say;0,5\nword;key;-2\nhue;key;3\nword;say;0\n",
+        "hue say {'weight': 0.5}\nword key {'weight': np.float64(-2.0)}\nhue key {'weight': 3}\n",
+        "%%MatrixMarket matrix array real general\n2 2\n0.5\n0\n3\n-2\n",
+    ] {
+        assert_eq!(
+            read(text, &NO_HINTS).map(|found| found.weights),
+            Ok(Some(vec![0.5, 3.0, -2.0])),
+            "{text}"
+        );
+    }
 }

@@ -23,6 +23,11 @@ fn network_of(matrix: &Matrix) -> Network {
     Network::from_rows(matrix[0].len(), matrix.iter().map(ones)).unwrap()
 }
 
+fn is_symmetric(matrix: &Matrix) -> bool {
+    let size = matrix.len();
+    size == matrix[0].len() && (0..size).all(|i| (0..i).all(|j| matrix[i][j] == matrix[j][i]))
+}
+
 #[derive(Clone, Debug)]
 struct Style {
     separator: &'static str,
@@ -147,7 +152,7 @@ proptest! {
         let expected = Ok(network_of(&matrix));
         let read = |text, hints| read(text, hints).map(|found| found.network);
         let found = read(&text, &NO_HINTS);
-        prop_assert!(found == expected || found.is_err() && matrix[0].len() == 2, "{text}{found:?}");
+        prop_assert!(found == expected || found.is_err() && (matrix[0].len() == 2 || is_symmetric(&matrix)), "{text}{found:?}");
         let as_matrix = as_format(Format::Matrix);
         prop_assert_eq!(read(&text, &as_matrix), expected);
     }
@@ -162,7 +167,7 @@ proptest! {
     ) {
         let text = style.save(&with_labels(cells(&matrix, spelling), &names, corner));
         let found = read(&text, &NO_HINTS);
-        let is_tiny = matrix.len().min(matrix[0].len()) == 2;
+        let is_tiny = matrix.len().min(matrix[0].len()) == 2 || is_symmetric(&matrix);
         prop_assert!(found == Ok(labelled(&matrix, names)) || found.is_err() && is_tiny, "{text}{found:?}");
     }
 
@@ -180,12 +185,13 @@ proptest! {
         lines.rotate_left(first.index(expected.len()));
         let (input, output) = lines[0].split_once('>').unwrap();
         let shares = |line: &String| line.split('>').zip([input, output]).any(|(a, b)| a == b);
-        let starts_unclearly = lines[0] == "0>1" || !lines[1..].iter().any(shares);
+        let has_comment_like_task = style.separator == ", " && style.title.contains(", ");
+ let starts_unclearly = has_comment_like_task || lines[0] == "0>1" || !lines[1..].iter().any(shares);
         lines.splice(..0, (!header.is_empty()).then(|| header.into()));
         let ends = |line: &String| line.split(['>', ' ']).map(String::from).collect();
         let text = style.save(&lines.iter().map(ends).collect::<Vec<_>>());
         let found = read(&text, &NO_HINTS).map(|found| task_names(&found));
-        let may_be_unclear = header.is_empty() && (expected.len() < 16 || starts_unclearly);
+        let may_be_unclear = header.is_empty() && (expected.len() < 16 || starts_unclearly) || header == "from to";
         let names_flag = found.as_ref().is_err_and(|why| why.contains(" --"));
         prop_assert!(found == Ok(expected) || may_be_unclear && names_flag, "{text}{found:?}");
     }
@@ -195,7 +201,7 @@ proptest! {
         matrix in matrices(3),
         names in proptest::option::of(namings()),
         (row, column) in any::<(Index, Index)>(),
-        slip in select(&["O", "l", "11", "0.5", "-1", "NA", "?"][..]),
+        slip in select(&["O", "l", "NA", "?"][..]),
         style in styles(),
     ) {
         let mut rows = cells(&matrix, ["0", "1"]);
@@ -223,7 +229,8 @@ proptest! {
         for names in [names, [odd.clone(), odd]] {
             let expected = labelled(&matrix, names);
             let text = written(|out| write_labelled(out, &expected));
-            prop_assert_eq!(read(&text, &NO_HINTS), Ok(expected), "{}", text);
+            let hints = if is_symmetric(&matrix) { as_format(Format::Matrix) } else { NO_HINTS };
+            prop_assert_eq!(read(&text, &hints), Ok(expected), "{}", text);
         }
     }
 }

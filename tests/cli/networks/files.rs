@@ -42,9 +42,11 @@ fn foreign_files_are_named() {
     for (bytes, phrase) in [
         (&b"hue,say\ngr\xfcn,key\n"[..], "line 2: this is not UTF-8"),
         (&utf16("hue,say\nhue,key\n"), "a binary file"),
-        (b"PK\x03\x04", "a spreadsheet"),
+        (b"PK\x03\x04", "cut short or damaged"),
+        (b"[[1, 0], [0, 1]]", "JSON or a printed array"),
+        (b"graph [\n  node [\n    id 0\n  ]\n]\n", "a GML file"),
+        (b"15\nc a\np edge 3 1\n\0\x80\0", "binary DIMACS"),
         (b"\x89HDF\r\n", "an HDF5 file"),
-        (b"%%MatrixMarket matrix\n2 2 1\n1 1 1\n", "Matrix Market"),
         (&gzipped(EXAMPLE)[..30], "cut short"),
     ] {
         scratch.write("other", bytes);
@@ -52,14 +54,14 @@ fn foreign_files_are_named() {
     }
     scratch.refuses("solve absent.csv", &["cannot read absent.csv"]);
     scratch.refuses("solve .", &["cannot read ."]);
-    scratch.refuses("solve stroop.csv:A", &["only a .mat file"]);
+    scratch.refuses("solve stroop.csv:A", &["only a .mat, .npz or .xlsx file"]);
 }
 
 #[test]
 fn flags_settle_an_ambiguous_file() {
     let scratch = Scratch::new();
     scratch.write("two", "1,0\n0,1\n1,1\n");
-    scratch.refuses("profile two", &["--format matrix or --format edges"]);
+    scratch.refuses("profile two", &["--format matrix", "--format edges"]);
     for (flags, tasks) in [
         ("--format matrix", 4),
         ("--format edges", 3),
@@ -95,7 +97,7 @@ fn impossible_sizes_are_refused_under_a_memory_cap() {
         .concat()
     };
     for (bytes, command, phrase) in [
-        (npy("10000001, 2"), "solve f", "at most 10000000 inputs"),
+        (npy("10000001, 4"), "solve f", "at most 10000000 inputs"),
         (npy("9000000, 9000000"), "solve f", "cut short"),
         (npy("9000000, 9000000"), "extract f f", "limit of 250000000"),
         (
@@ -118,4 +120,41 @@ fn impossible_sizes_are_refused_under_a_memory_cap() {
             "{message}"
         );
     }
+}
+
+/// `expected.tsv` gives each case's capacities, or else what its refusal must say.
+#[test]
+fn files_are_solved_rightly_or_refused_with_their_cause() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/networks");
+    let scratch = Scratch::new();
+    for line in include_str!("../../data/networks/expected.tsv")
+        .lines()
+        .skip(1)
+    {
+        let (arguments, expected) = line.split_once('\t').unwrap();
+        let command = format!("solve '{folder}'/{arguments} --json");
+        if !expected.starts_with(char::is_numeric) {
+            scratch.refuses(&command, &[expected]);
+            continue;
+        }
+        let capacity = |line| {
+            let answer: serde_json::Value = serde_json::from_str(line).unwrap();
+            assert_eq!(answer["exact"], true, "{arguments}");
+            answer["lower"].to_string()
+        };
+        let printed = scratch.succeeds(&command);
+        assert_eq!(
+            Vec::from_iter(printed.lines().map(capacity)).join(" "),
+            expected,
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn one_line_says_how_a_file_was_read() {
+    let log = String::from_utf8(with_example().exits("solve stroop.csv", 0).stderr).unwrap();
+    let line =
+        "stroop.csv: read as a matrix with row and column labels: 4 inputs, 3 outputs, 6 tasks\n";
+    assert!(log.ends_with(line) && log.lines().count() == 1, "{log}");
 }

@@ -36,7 +36,7 @@ fn every_form_of_a_network_has_one_capacity() {
         assert_eq!([&answer["lower"], &answer["upper"]], [7, 7], "{arguments}");
     }
     scratch.refuses("solve dimacs", &["--graph or --clique"]);
-    scratch.refuses("solve matrix --graph", &["matrix, line 1", "p edge"]);
+    scratch.refuses("solve matrix --graph", &["matrix: ", "symmetric"]);
 }
 
 #[test]

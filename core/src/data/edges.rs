@@ -1,0 +1,316 @@
+//! Lists of edges between named ends.
+
+use super::{
+    AS_EDGES, AS_GRAPH, AS_UNDIRECTED, BadData, Entry, Format, Hints, MAX_COMPONENTS, MAX_ENTRIES,
+    Reading, ambiguous, assemble, at_least_zero, excerpt, sort,
+};
+use crate::labels::{LabelledGraph, LabelledNetwork, Labels, plain_integer};
+use foldhash::{HashMap, HashSet};
+use stroop_kernels::Graph;
+
+/// Names that are whole numbers below this are looked up in an array, which is faster than hashing.
+const SMALL_NUMBERS: u64 = 1 << 24;
+const ABSENT: u32 = u32::MAX;
+
+/// What is known of the two ends of the edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ends {
+    /// The first is an input and the second an output, even where they have the same name.
+    InputOutput,
+    /// Both are nodes of one graph, which may or may not be directed, as under `from,to`.
+    Nodes,
+    /// As [`Ends::Nodes`], but undirected if the edges come in the order that NetworkX gives those
+    /// of an undirected graph.
+    NetworkX,
+    /// Both are nodes of one undirected graph.
+    Undirected,
+    /// Nothing.
+    Unknown,
+}
+
+/// Edges with weights, as they were listed. Weight 0 says that an edge is absent.
+///
+/// ```
+/// use stroop_core::data::{EdgeList, Ends, Hints};
+///
+/// let mut list = EdgeList::new(Ends::Undirected);
+/// list.add("color", "speech", 1.0)?;
+/// list.add("speech", "word", 1.0)?;
+/// let labelled = list.network(&Hints::default())?.value;
+/// assert_eq!(labelled.inputs.name(1), "word");
+/// # Ok::<(), stroop_core::data::BadData>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct EdgeList {
+    ends: Ends,
+    names: Vec<String>,
+    by_number: Vec<u32>,
+    by_name: HashMap<String, u32>,
+    edges: Vec<Entry>,
+}
+
+impl EdgeList {
+    /// A list without edges.
+    pub fn new(ends: Ends) -> EdgeList {
+        EdgeList {
+            ends,
+            names: Vec::new(),
+            by_number: Vec::new(),
+            by_name: HashMap::default(),
+            edges: Vec::new(),
+        }
+    }
+
+    /// Enters a name, and gives its place in [`EdgeList::names`]. A graph has a vertex for each
+    /// name, even if no edge mentions it.
+    #[inline]
+    pub fn node(&mut self, name: &str) -> Result<u32, BadData> {
+        let next = self.names.len() as u32;
+        if let Some(number) = plain_integer(name).filter(|&number| number < SMALL_NUMBERS) {
+            let number = number as usize;
+            if number >= self.by_number.len() {
+                self.by_number.resize(number + 1, ABSENT);
+            } else if self.by_number[number] != ABSENT {
+                return Ok(self.by_number[number]);
+            }
+            self.by_number[number] = next;
+        } else if let Some(&node) = self.by_name.get(name) {
+            return Ok(node);
+        } else {
+            self.by_name.insert(name.into(), next);
+        }
+        self.names.push(name.into());
+        match self.names.len() > 2 * MAX_COMPONENTS {
+            true => Err(BadData::TooManyComponents),
+            false => Ok(next),
+        }
+    }
+
+    /// Adds an edge. One that is repeated counts once, with its largest weight.
+    #[inline]
+    pub fn add(&mut self, first: &str, second: &str, weight: f64) -> Result<(), BadData> {
+        if !weight.is_finite() {
+            let edge = format!(
+                "the edge between `{}` and `{}`",
+                excerpt(first),
+                excerpt(second)
+            );
+            return Err(BadData::NotFinite(edge, weight));
+        } else if self.edges.len() == MAX_ENTRIES {
+            return Err(BadData::TooManyEntries);
+        }
+        let ends = [self.node(first)?, self.node(second)?];
+        self.edges.push((ends, weight));
+        Ok(())
+    }
+
+    /// Every name, in the order of first mention.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The ends of each edge, as places in [`EdgeList::names`].
+    pub fn edges(&self) -> impl ExactSizeIterator<Item = [u32; 2]> + Clone {
+        self.edges.iter().map(|&(ends, _)| ends)
+    }
+
+    /// The network with a task for each edge.
+    pub fn network(mut self, hints: &Hints) -> Result<Reading<LabelledNetwork>, BadData> {
+        let is_undirected = match hints.format {
+            Some(format) => format == Format::Undirected,
+            None => self.is_undirected()?,
+        };
+        let mut layout = "an edge list";
+        if is_undirected {
+            let sides = self.sides()?;
+            // An absent edge may join two nodes of one side.
+            self.edges
+                .retain(|&([a, b], _)| sides[a as usize] != sides[b as usize]);
+            for (ends, _) in self
+                .edges
+                .iter_mut()
+                .filter(|(ends, _)| sides[ends[0] as usize])
+            {
+                ends.reverse();
+            }
+            layout = "an undirected edge list";
+        }
+        let [inputs, outputs] = [0, 1].map(|side| self.renumber(side));
+        let shape = [inputs.len(), outputs.len()];
+        let (listed, mut repeat, mut contradiction) = (self.edges.len(), None, None);
+        sort(&mut self.edges);
+        self.edges.dedup_by(|&mut (ends, weight), kept| {
+            if ends == kept.0 {
+                repeat.get_or_insert(ends);
+                if (weight == 0.0) != (kept.1 == 0.0) {
+                    contradiction = Some(ends);
+                } else if (weight.abs(), weight) > (kept.1.abs(), kept.1) {
+                    kept.1 = weight;
+                }
+            }
+            ends == kept.0
+        });
+        let named =
+            |[a, b]: [u32; 2]| (excerpt(&inputs[a as usize]), excerpt(&outputs[b as usize]));
+        if let Some((input, output)) = contradiction.map(named) {
+            return Err(BadData::Contradiction(input, output));
+        }
+        let repeats = listed - self.edges.len();
+        let warning = repeat.map(named).map(|(input, output)| {
+            format!("repeated edges count once ({repeats} found, first {input} -> {output})")
+        });
+        let labels = [inputs.into(), outputs.into()];
+        Ok(Reading {
+            value: assemble(shape, self.edges, labels, hints.threshold)?,
+            layout,
+            warnings: warning.into_iter().collect(),
+        })
+    }
+
+    /// The undirected graph with a vertex for each name.
+    pub fn graph(self, hints: &Hints) -> Result<Reading<LabelledGraph>, BadData> {
+        let threshold = at_least_zero(hints.threshold.unwrap_or(0.0))?;
+        let mut graph = Graph::new(self.names.len())?;
+        let (places, names) = self.numbering(0..self.names.len() as u32);
+        let mut loops = 0;
+        for &([a, b], _) in self
+            .edges
+            .iter()
+            .filter(|(_, weight)| weight.abs() > threshold)
+        {
+            graph.add_edge(places[a as usize] as usize, places[b as usize] as usize);
+            loops += usize::from(a == b);
+        }
+        let warning = format!("edges from a vertex to itself are ignored ({loops} found)");
+        Ok(Reading {
+            value: LabelledGraph {
+                graph,
+                vertices: Labels::from(names),
+            },
+            layout: "an edge list",
+            warnings: Vec::from_iter((loops > 0).then_some(warning)),
+        })
+    }
+
+    fn present(&self) -> impl Iterator<Item = [u32; 2]> + Clone {
+        (self.edges.iter()).filter_map(|&(ends, weight)| (weight != 0.0).then_some(ends))
+    }
+
+    /// Which of the two readings holds. They are the same unless some name is in both columns.
+    fn is_undirected(&self) -> Result<bool, BadData> {
+        if matches!(self.ends, Ends::InputOutput | Ends::Undirected) {
+            return Ok(self.ends == Ends::Undirected);
+        }
+        let mut is_first = vec![false; self.names.len()];
+        self.present()
+            .for_each(|[a, _]| is_first[a as usize] = true);
+        let shared = self.present().filter(|&[_, b]| is_first[b as usize]);
+        let mut shared = shared.map(|[_, b]| &self.names[b as usize]).peekable();
+        let Some(&name) = shared.peek() else {
+            return Ok(false);
+        };
+        if self.ends == Ends::NetworkX && self.is_node_by_node() && self.is_bipartite() {
+            return Ok(true);
+        }
+        // Inputs and outputs are often numbered alike, so a shared number proves less than a word.
+        let is_numbered = self.names.iter().all(|name| plain_integer(name).is_some());
+        if is_numbered && !self.could_be_graph() {
+            return Ok(false);
+        }
+        let undirected = self.is_bipartite().then_some(AS_UNDIRECTED);
+        let readings = [Some(AS_EDGES), undirected, Some(AS_GRAPH)];
+        let cause = format!("`{}` is in both columns", excerpt(name));
+        Err(ambiguous(cause, readings.into_iter().flatten()))
+    }
+
+    /// Whether numbered edges are as a program would list those of an undirected graph.
+    fn could_be_graph(&self) -> bool {
+        if self.present().any(|[a, b]| a == b) {
+            return false;
+        }
+        let number = |node: u32| plain_integer(&self.names[node as usize]);
+        let first = self.present().next();
+        let starts_mirrored = self.present().any(|[a, b]| Some([b, a]) == first);
+        let is_plausible = self.ends != Ends::Unknown
+            || starts_mirrored
+            || self.present().all(|[a, b]| number(a) < number(b))
+            || self.is_node_by_node()
+            || self.is_bipartite();
+        // Either every edge is listed from both ends, or none is.
+        is_plausible && {
+            let all: HashSet<_> = self.present().collect();
+            self.present()
+                .all(|[a, b]| all.contains(&[b, a]) == starts_mirrored)
+        }
+    }
+
+    /// Whether each node's edges come together, and no later edge mentions it, as in NetworkX.
+    fn is_node_by_node(&self) -> bool {
+        let (mut is_done, mut current) = (vec![false; self.names.len()], ABSENT);
+        self.present().all(|[a, b]| {
+            let is_new = a == current || !is_done[a as usize];
+            (is_done[a as usize], current) = (true, a);
+            is_new && !is_done[b as usize]
+        })
+    }
+
+    pub(super) fn is_bipartite(&self) -> bool {
+        self.sides().is_ok()
+    }
+
+    /// Whether each node is an output, if the edges are undirected. In each connected piece, the
+    /// node that was mentioned first is an input.
+    fn sides(&self) -> Result<Vec<bool>, BadData> {
+        // A union-find over two copies of each node: 2n as an input, and 2n + 1 as an output.
+        let mut parents: Vec<u32> = (0..2 * self.names.len() as u32).collect();
+        let root = |parents: &mut [u32], mut at: u32| {
+            while parents[at as usize] != at {
+                parents[at as usize] = parents[parents[at as usize] as usize];
+                at = parents[at as usize];
+            }
+            at
+        };
+        for [a, b] in self.present() {
+            let (x, y) = (root(&mut parents, 2 * a), root(&mut parents, 2 * b + 1));
+            if x == y ^ 1 {
+                let [a, b] = [a, b].map(|node| excerpt(&self.names[node as usize]));
+                return Err(BadData::NotBipartite(a, b));
+            }
+            let (low, high) = (x.min(y), x.max(y));
+            (parents[high as usize], parents[high as usize ^ 1]) = (low, low ^ 1);
+        }
+        let nodes = 0..self.names.len() as u32;
+        Ok(nodes
+            .map(|node| root(&mut parents, 2 * node) % 2 == 1)
+            .collect())
+    }
+
+    /// Numbers one end of the edges from 0, and gives the names.
+    fn renumber(&mut self, side: usize) -> Vec<String> {
+        let (places, names) = self.numbering(self.edges().map(|ends| ends[side]));
+        for (ends, _) in &mut self.edges {
+            ends[side] = places[ends[side] as usize];
+        }
+        names
+    }
+
+    /// A place for each of the `mentioned` nodes, and their names. Numbers are put in order, so
+    /// that a network reads as its matrix would.
+    fn numbering(&self, mentioned: impl Iterator<Item = u32>) -> (Vec<u32>, Vec<String>) {
+        let mut is_seen = vec![false; self.names.len()];
+        let mut nodes: Vec<_> = mentioned
+            .filter(|&node| !std::mem::replace(&mut is_seen[node as usize], true))
+            .map(|node| (plain_integer(&self.names[node as usize]), node as usize))
+            .collect();
+        if nodes.iter().all(|(number, _)| number.is_some()) {
+            nodes.sort_unstable_by_key(|(number, _)| number.unwrap_or_default());
+        }
+        let mut places = vec![ABSENT; self.names.len()];
+        let name = |(&(_, node), place): (&(_, usize), u32)| {
+            places[node] = place;
+            self.names[node].clone()
+        };
+        let names = nodes.iter().zip(0..).map(name).collect();
+        (places, names)
+    }
+}

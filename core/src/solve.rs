@@ -1,0 +1,226 @@
+//! Solves a user's network or graph, and gives the answer in the user's own labels.
+
+use crate::data::{BadData, at_least_zero};
+use crate::fault::{Fault, Faulty};
+use crate::labels::{LabelledGraph, LabelledNetwork};
+use serde::Serialize;
+use serde_json::{Number, Value};
+use std::borrow::Cow;
+use std::fmt;
+use std::time::Instant;
+use stroop_kernels::{
+    self as kernels, Graph, GraphTooLarge, Kernel, Monitor, Settings, Solution, Task,
+};
+
+/// What is asked of a network. The default is its capacity.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Question {
+    /// Tasks whose weight is at most this in size are removed first.
+    pub threshold: Option<f64>,
+}
+
+impl Question {
+    /// A question for each of the thresholds, or one if there are none.
+    pub fn each(thresholds: &[f64]) -> Result<Vec<Question>, BadData> {
+        let question = |threshold| Question { threshold };
+        Ok(optional(thresholds)?.into_iter().map(question).collect())
+    }
+
+    /// The threshold with which to read a network, so that all the `questions` can be asked of it.
+    pub fn reading_threshold(questions: &[Question]) -> Option<f64> {
+        questions
+            .iter()
+            .filter_map(|question| question.threshold)
+            .reduce(f64::min)
+    }
+
+    /// The network that this question is about, if it is within the limits of the searches.
+    pub fn subject<'a>(
+        &self,
+        labelled: &'a LabelledNetwork,
+        settings: &Settings,
+    ) -> Result<Cow<'a, LabelledNetwork>, SolveError> {
+        let labelled = match self.threshold {
+            Some(threshold) => Cow::Owned(labelled.above(threshold)?),
+            None => Cow::Borrowed(labelled),
+        };
+        let tasks = labelled.network.task_count();
+        if settings.kernel == Kernel::Graph && tasks > Graph::MAX_VERTICES {
+            return Err(GraphTooLarge(tasks).into());
+        }
+        Ok(labelled)
+    }
+}
+
+fn optional(values: &[f64]) -> Result<Vec<Option<f64>>, BadData> {
+    match values {
+        [] => Ok(vec![None]),
+        _ => values
+            .iter()
+            .map(|&value| at_least_zero(value).map(Some))
+            .collect(),
+    }
+}
+
+/// A question cannot be asked of a network.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SolveError {
+    /// The threshold or the tolerance is out of range.
+    #[error(transparent)]
+    Data(#[from] BadData),
+    /// The interference graph cannot be stored.
+    #[error("{0}; leave out --kernel graph")]
+    GraphTooLarge(#[from] GraphTooLarge),
+}
+
+impl Faulty for SolveError {
+    fn fault(&self) -> Fault {
+        Fault::Usage
+    }
+}
+
+/// Proved bounds and a witness, with the keys of `stroop solve --json`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Answer {
+    /// The threshold, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
+    /// The size of the witness.
+    pub lower: Number,
+    /// No set of tasks that can run together is larger.
+    pub upper: Number,
+    /// Whether the bounds meet.
+    pub exact: bool,
+    /// What proved `upper`.
+    pub upper_method: &'static str,
+    /// About how large a budget would narrow the bounds, where a realistic one would.
+    pub budget_needed: Option<u64>,
+    /// The search nodes spent.
+    pub nodes: u64,
+    /// The time that the solve took.
+    pub seconds: f64,
+    /// The witness: an `[input, output]` pair of labels for each task, or a label for each vertex.
+    pub tasks: Vec<Value>,
+    /// For a network with labels, the same tasks by position from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub indices: Option<Vec<[u32; 2]>>,
+    /// The solve was stopped early.
+    #[serde(skip)]
+    pub cancelled: bool,
+}
+
+impl Answer {
+    fn of<Member>(solution: &Solution<Member>, start: Instant) -> Answer {
+        Answer {
+            threshold: None,
+            lower: solution.lower().into(),
+            upper: solution.upper.into(),
+            exact: solution.is_exact(),
+            upper_method: solution.upper_method.name(),
+            budget_needed: solution.budget_needed,
+            nodes: solution.nodes,
+            seconds: start.elapsed().as_secs_f64(),
+            tasks: Vec::new(),
+            indices: None,
+            cancelled: solution.cancelled,
+        }
+    }
+
+    /// Each member of the witness as people read it: `color -> speech`, or a vertex's name.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        let plain = |label: &Value| {
+            label
+                .as_str()
+                .map_or_else(|| label.to_string(), String::from)
+        };
+        self.tasks
+            .iter()
+            .map(move |member| match member.as_array() {
+                Some(ends) => format!("{} -> {}", plain(&ends[0]), plain(&ends[1])),
+                None => plain(member),
+            })
+    }
+
+    /// What would narrow the bounds, if they do not meet.
+    pub fn advice(&self) -> Option<String> {
+        let advice = match self.budget_needed {
+            _ if self.exact || self.cancelled => return None,
+            Some(budget) => format!("--budget {budget:e} should narrow these bounds"),
+            None => "no realistic --budget would narrow these bounds, though a larger --effort may raise the lower one".into(),
+        };
+        Some(advice)
+    }
+}
+
+/// As in `3 (exact; upper bound by counting, 0 nodes, 0.000 s)`.
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Answer {
+            lower,
+            upper,
+            upper_method,
+            nodes,
+            seconds,
+            ..
+        } = self;
+        match (self.exact, self.cancelled) {
+            (true, _) => write!(f, "{lower} (exact; ")?,
+            (false, true) => write!(f, "between {lower} and {upper} (interrupted; ")?,
+            (false, false) => write!(f, "between {lower} and {upper} (")?,
+        }
+        write!(
+            f,
+            "upper bound by {upper_method}, {nodes} nodes, {seconds:.3} s"
+        )?;
+        match self.advice() {
+            Some(advice) => write!(f, "; {advice})"),
+            None => write!(f, ")"),
+        }
+    }
+}
+
+/// Answers `question` about a network, on the current rayon pool.
+///
+/// ```
+/// use stroop_core::kernels::{Monitor, Network, Settings};
+/// use stroop_core::solve::{Question, solve_network};
+///
+/// let network = Network::from_rows(2, [vec![0], vec![0, 1], vec![1]])?.into();
+/// let answer = solve_network(&network, &Question::default(), &Settings::default(), &Monitor::default())?;
+/// assert_eq!(Vec::from_iter(answer.names()), ["0 -> 0", "2 -> 1"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn solve_network(
+    labelled: &LabelledNetwork,
+    question: &Question,
+    settings: &Settings,
+    monitor: &Monitor,
+) -> Result<Answer, SolveError> {
+    let labelled = question.subject(labelled, settings)?;
+    let start = Instant::now();
+    let solution = kernels::solve(&labelled.network, settings, monitor);
+    let (answer, witness) = (Answer::of(&solution, start), solution.witness);
+    let indices = witness.iter().map(|task| [task.input, task.output]);
+    let name = |&task: &Task| Value::from(labelled.task_json(task));
+    Ok(Answer {
+        threshold: question.threshold,
+        tasks: witness.iter().map(name).collect(),
+        indices: labelled.has_labels().then(|| indices.collect()),
+        ..answer
+    })
+}
+
+/// Finds the largest independent set of an interference graph, on the current rayon pool.
+pub fn solve_graph(labelled: &LabelledGraph, settings: &Settings, monitor: &Monitor) -> Answer {
+    let start = Instant::now();
+    let solution = kernels::solve_graph(&labelled.graph, settings, monitor);
+    let answer = Answer::of(&solution, start);
+    let vertices = solution
+        .witness
+        .iter()
+        .map(|&vertex| labelled.vertex_json(vertex));
+    Answer {
+        tasks: vertices.collect(),
+        ..answer
+    }
+}
