@@ -88,7 +88,9 @@ pub(super) enum Problem {
     Foreign(&'static str, &'static str),
     #[error("this is {0}, not a network; `stroop solve` reads it with --graph or --clique")]
     GraphNotNetwork(&'static str),
-    #[error("this is a stack of {0} networks, but only `stroop solve` takes more than one")]
+    #[error(
+        "this is a stack of {0} networks, but only `stroop solve` and `stroop profile` take more than one"
+    )]
     Stack(usize),
     #[error("a quotation mark opens here and is not closed at the end of a cell")]
     OpenQuote,

@@ -8,7 +8,7 @@ use super::Failure;
 use super::input::InputArgs;
 use super::progress::shown;
 use super::solver::SolverFlags;
-use crate::formats::{LabelledNetwork, read_network};
+use crate::formats::{Contents, LabelledNetwork, read_networks};
 use crate::kernels::{self, Monitor, Settings, Task};
 use crate::plot;
 use crate::plot::profile::{self as figures, MAX_DRAWN_TASKS, MAX_MAPPED_TASKS};
@@ -38,7 +38,7 @@ const OTHER_OUTPUTS: [&str; 3] = ["check", "maximal", "pairs"];
 pub struct Args {
     /// A matrix (text, .npy, .mat or FILE.mat:VARIABLE) or an edge list; `-` is standard input
     file: PathBuf,
-    /// Print JSON: one object, or with --maximal a list per line
+    /// Print JSON: an object per network, or with --maximal a list per line
     #[arg(long)]
     json: bool,
     /// Say only whether these tasks can run together, or which interfere and how
@@ -111,40 +111,59 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let labelled = read_network(&args.file, &args.input.hints())?;
-    check_figures(&args, labelled.network.task_count())?;
-    let title = args.file.display().to_string();
+    let Contents { items, is_stack } = read_networks(&args.file, &args.input.hints())?;
+    let needs_one = args.maximal || args.pairs || args.draw.is_some() || args.heat_map.is_some();
+    if needs_one && items.len() > 1 {
+        return Err(args.refuse(format!(
+            "this is a stack of {} networks, but --maximal, --pairs, --draw and --heat-map take one",
+            items.len()
+        )));
+    }
     args.solver.pool()?.install(|| {
         let mut out = BufWriter::new(io::stdout().lock());
-        describe(&mut out, &args, &title, &labelled)?;
-        Ok(out.flush()?)
+        for (index, labelled) in items.iter().enumerate() {
+            if index > 0 && !args.json {
+                writeln!(out)?;
+            }
+            describe(&mut out, &args, is_stack.then_some(index), labelled)?;
+            out.flush()?;
+        }
+        Ok(())
     })
 }
 
+/// Prints what the flags ask about one network, which has an `index` if it is part of a stack.
 fn describe(
     out: &mut impl Write,
     args: &Args,
-    title: &str,
+    index: Option<usize>,
     labelled: &LabelledNetwork,
 ) -> Result<(), Failure> {
-    let verdict = profile::check(labelled, &args.check).map_err(|error| args.refuse(error))?;
+    let place = index.map_or_else(String::new, |index| format!("[{index}]"));
+    let title = format!("{}{place}", args.file.display());
+    let refuse = |cause: &dyn Display| Failure::usage(format!("{title}: {cause}"));
+    check_figures(args, labelled.network.task_count())?;
+    let verdict = profile::check(labelled, &args.check).map_err(|error| refuse(&error))?;
     draw(args, labelled, &verdict.tasks)?;
     if !verdict.tasks.is_empty() {
-        return Ok(match args.json {
-            true => print_json(out, &verdict),
-            false => sets::print_verdict(out, labelled, &verdict),
-        }?);
+        if args.json {
+            return Ok(print_json(out, index, &verdict)?);
+        }
+        if index.is_some() {
+            write!(out, "{title}: ")?;
+        }
+        return Ok(sets::print_verdict(out, labelled, &verdict)?);
     }
     if args.maximal {
         let graph =
-            kernels::interference_graph(&labelled.network).map_err(|error| args.refuse(error))?;
+            kernels::interference_graph(&labelled.network).map_err(|error| refuse(&error))?;
         return Ok(sets::print_maximal(out, labelled, &graph, args.json)?);
     }
     let options = args.options(labelled.network.task_count())?;
     let profile = shown(&Monitor::default(), |monitor| {
         profile::profile(labelled, &options, monitor)
     });
-    let profile = profile.map_err(|error| args.refuse(error))?;
+    let profile = profile.map_err(|error| refuse(&error))?;
     if let Some(pairs) = &profile.pair_counts {
         draw_heat_map(args, labelled, pairs)?;
         if args.pairs {
@@ -152,9 +171,9 @@ fn describe(
         }
     }
     if args.json {
-        return Ok(print_json(out, &profile)?);
+        return Ok(print_json(out, index, &profile)?);
     }
-    counts::print_summary(out, title, labelled, &profile)?;
+    counts::print_summary(out, &title, labelled, &profile)?;
     counts::print_pairs(out, labelled, &profile)?;
     if let Some(null) = &profile.null {
         comparisons::print_null(out, null)?;
@@ -165,8 +184,19 @@ fn describe(
     Ok(())
 }
 
-fn print_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
+fn print_json(
+    out: &mut impl Write,
+    index: Option<usize>,
+    result: impl Serialize,
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Line<T> {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        index: Option<usize>,
+        #[serde(flatten)]
+        result: T,
+    }
+    serde_json::to_writer(&mut *out, &Line { index, result })?;
     writeln!(out)
 }
 

@@ -141,6 +141,34 @@ fn a_network_too_large_to_count_gets_marked_estimates() {
 }
 
 #[test]
+fn each_network_of_a_stack_is_profiled_at_the_threshold() {
+    let scratch = Scratch::new();
+    let header = "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 2, 2), }\n";
+    let (start, weights) = (b"\x93NUMPY\x01\x00", [9, 1, 1, 9, 9, 9, 1, 9]);
+    let length = (header.len() as u16).to_le_bytes();
+    scratch.write(
+        "stack.npy",
+        [&start[..], &length, header.as_bytes(), &weights].concat(),
+    );
+    let lines = scratch.succeeds("profile stack.npy --threshold 5 --json");
+    let read = |line| serde_json::from_str::<serde_json::Value>(line).unwrap();
+    let found = lines
+        .lines()
+        .map(read)
+        .map(|it| json!([it["index"], it["sets_by_size"]]));
+    assert_eq!(
+        Vec::from_iter(found),
+        [json!([0, [1, 2, 1]]), json!([1, [1, 3]])]
+    );
+    assert!(
+        scratch
+            .succeeds("profile stack.npy --threshold 5")
+            .contains("\nstack.npy[1]: 2 inputs")
+    );
+    scratch.refuses("profile stack.npy --threshold 5 --pairs", &["stack of 2"]);
+}
+
+#[test]
 fn comparisons_name_the_tasks() {
     let profile = json(&with_example(), "profile stroop.csv --null 50 --what-if");
     assert_eq!(profile["null"]["capacity"]["exact_count"], 50);
