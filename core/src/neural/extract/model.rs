@@ -155,25 +155,70 @@ impl Model {
     pub fn fit(&self, groups: Vec<u32>, bar: f64, monitor: &Monitor) -> Fit {
         let (labelling, start) = (labelling_cost(&groups), self.first_guess(&groups));
         let differing = (DIFFERENCE_COST[0] * (groups.len() - 1) as f64).min(DIFFERENCE_COST[1]);
-        let mut best = (f64::INFINITY, start.clone(), Difference::Nothing);
+        let mut best: Option<Fit> = None;
         for (difference, entry) in [
             (Difference::Nothing, labelling),
             (Difference::Noise, labelling + differing),
             (Difference::Likeness, labelling + differing),
         ] {
+            let least = best.as_ref().map_or(f64::INFINITY, |best| best.cost);
             let examine = |point: &[f64]| self.examine(&groups, point, difference, monitor);
-            let (cost, point) = descend(examine, start.clone(), bar.min(best.0) - entry, monitor);
-            if entry + cost < best.0 {
-                best = (entry + cost, point, difference);
+            let (cost, point) = descend(examine, start.clone(), bar.min(least) - entry, monitor);
+            let mut fit = Fit {
+                groups: groups.clone(),
+                cost: entry + cost,
+                loadings: loadings(&point, difference),
+                between: tanh(point[BETWEEN]),
+                within: 1.0 - point[WITHIN],
+            };
+            if difference != Difference::Likeness && !monitor.is_cancelled() {
+                fit.cost -= self.gain_from_shared_errors(&fit);
+            }
+            if best.is_none() || fit.cost < least {
+                best = Some(fit);
             }
         }
-        let (cost, point, difference) = best;
-        Fit {
-            groups,
-            cost,
-            loadings: loadings(&point, difference),
-            between: tanh(point[BETWEEN]),
-            within: 1.0 - point[WITHIN],
+        best.expect("there are three fits")
+    }
+
+    /// Two groups' patterns correlate a little by chance, and all the pairs of their tasks repeat
+    /// that one error. This is how far the cost falls if it is counted once.
+    fn gain_from_shared_errors(&self, fit: &Fit) -> f64 {
+        let (members, mut squares, mut repeated, mut price) = (fit.members(), 0.0, 0.0, 0.0);
+        for (group, ours) in members.iter().enumerate() {
+            for theirs in &members[..group] {
+                let (mut sum, mut shared) = (0.0, 0.0);
+                for (&a, &b) in ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))) {
+                    sum += self.z(a, b) - fit.expected(a, b, fit.between);
+                    // A variance judged from the scatter is only that of the part which is not shared.
+                    let share = (fit.loadings[a] * fit.loadings[b]).powi(2);
+                    shared += if self.has_units {
+                        share
+                    } else {
+                        share / (1.05 - share)
+                    };
+                }
+                // The sum's variance is this many times what independent errors would give it.
+                let pairs = (ours.len() * theirs.len()) as f64;
+                let widening = 1.0 + shared * (pairs - 1.0) / pairs;
+                repeated += sum * sum / pairs * (1.0 - 1.0 / widening);
+                price += log(widening) / 2.0;
+            }
+        }
+        for (a, b, z) in self.pairs() {
+            let pattern = if fit.groups[a] == fit.groups[b] {
+                fit.within
+            } else {
+                fit.between
+            };
+            squares += (z - fit.expected(a, b, pattern)).powi(2);
+        }
+        // Errors beyond chance are not of this kind.
+        let (plain, (once, variance)) = (self.misfit(squares).0, self.misfit(squares - repeated));
+        if variance > self.variance && self.has_units {
+            0.0
+        } else {
+            (plain - once - price).max(0.0)
         }
     }
 
