@@ -22,13 +22,14 @@ CASES = [(4, 2, 50, 60, 300), (6, 2, 200, 20, 80), (8, 3, 1000, 1, 6)]
 
 # Networks, and the flags that shape them.
 RECOVERIES = [
-    (50, "--n 6 --p 2 --seed 1"),
+    (100, "--n 6 --p 2"),
+    (100, "--n 6 --p 2 --seed 1"),
     (20, "--n 6 --p 1"),
-    (10, "--n 6 --p 3"),
-    (10, "--n 6 --p 6"),
+    (8, "--n 6 --p 3"),
+    (3, "--n 6 --p 6"),
     (20, "--n 3 --p 2"),
-    (5, "--n 10 --p 3"),
-    (20, "--n 4 --p 2 --features 3"),
+    (3, "--n 10 --p 3"),
+    (10, "--n 4 --p 2 --features 3"),
     (20, "--n 6 --p 2 --hidden 50"),
 ]
 
@@ -78,7 +79,7 @@ def rows(folder: Path) -> Iterator[list[object]]:
     for n, p, hidden, networks, epochs in CASES:
         ours = stroop(
             f"simulate --n {n} --p {p} --hidden {hidden} --networks {networks} "
-            "--threads 1 --figures none --json",
+            "--threads 1 --figures none --force --json",
             folder,
         )
         trials = sum(json.loads(ours.stdout)["epochs"]) * n * p * 2**n
@@ -91,10 +92,10 @@ def rows(folder: Path) -> Iterator[list[object]]:
 def recoveries(folder: Path) -> Iterator[list[object]]:
     """Run each experiment whole, with its figures."""
     for networks, flags in RECOVERIES:
-        run = stroop(f"simulate {flags} --networks {networks} --json", folder)
+        run = stroop(f"simulate {flags} --networks {networks} --force --json", folder)
         result = json.loads(run.stdout)
         counts = [result[key] for key in ["networks", "recovered", "unclear"]]
-        yield [f"`{flags}`", *counts, run.cpu_seconds]
+        yield [f"`{flags}`", *counts]
 
 
 if __name__ == "__main__":
@@ -106,6 +107,6 @@ if __name__ == "__main__":
         )
         print()
         print_table(
-            ["flags", "networks", "recovered", "with a warning", "CPU, s"],
+            ["flags", "networks", "recovered", "unclear"],
             recoveries(Path(scratch)),
         )
