@@ -30,6 +30,7 @@ const JOBS: &[Shipped] = &shipped! {
     "cluster", "plan", "Exact capacities up to N = 64 with many samples, for SLURM";
     "scaling", "sweep", "Proved brackets at large N, for a laptop";
     "scaling-cluster", "plan", "Proved brackets up to N = 1,000,000, for SLURM";
+    "effective", "sweep", "Capacity and effective capacity against density, in three ensembles";
     "figure7", "simulate", "The trained-network experiment";
     "stroop", "cost", "Cost of control: the Stroop task";
     "case-a", "cost", "Cost of control: two separate pathways";

@@ -1,7 +1,7 @@
 //! `stroop report`
 
 use super::Failure;
-use crate::report::{self, Report, Selection, Summary};
+use crate::report::{self, Measure, Report, Selection, Summary};
 use crate::results::{self, Results};
 use crate::sweep::{Ensembles, List};
 use std::io::{self, Write};
@@ -53,6 +53,9 @@ pub struct Cells {
     /// Use only these values of P/N, and any given overlaps
     #[arg(long, value_name = "LIST", help_heading = "Selection")]
     density: Option<List<f64>>,
+    /// Use only this measure [default: all that were swept]
+    #[arg(long, value_enum, ignore_case = true, help_heading = "Selection")]
+    measure: Option<Measure>,
 }
 
 impl Cells {
@@ -73,6 +76,7 @@ impl Cells {
             n: values(&self.n),
             p: values(&self.p),
             densities: values(&self.density),
+            measure: self.measure,
         };
         Summary::of(results, &selection)
             .map_err(|cause| Failure::usage(format!("{}: {cause}", self.results.display())))

@@ -60,6 +60,12 @@ impl Figure {
         self.with(Block::ColourBar(bar))
     }
 
+    /// Adds all of `other` underneath.
+    pub(super) fn above(mut self, other: Figure) -> Figure {
+        self.blocks.extend(other.blocks);
+        self
+    }
+
     fn with(mut self, block: Block) -> Figure {
         self.blocks.push(block);
         self

@@ -1,7 +1,7 @@
 //! The laws that each curve allows, gathered into a report.
 
 use super::law::Interval;
-use super::{Bracket, Curve, Fit, Fixed, Law, Summary, curves, methods, prose};
+use super::{Bracket, Curve, Fit, Fixed, Law, Measure, Summary, curves, methods, prose};
 use crate::ensemble::Ensemble;
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ pub struct Report {
     pub answer: Vec<String>,
     /// The ensembles and ranges that were swept, and how many cells are exact.
     pub cells: String,
-    /// One for each curve, by ensemble, then P, then P/N.
+    /// One for each curve, by measure, then ensemble, then P, then P/N.
     pub findings: Vec<Finding>,
     /// A paragraph for a paper's methods section.
     pub methods: String,
@@ -25,6 +25,8 @@ pub struct Report {
 /// How one ensemble's capacity grows at one P or P/N.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
+    /// The measure.
+    pub measure: Measure,
     /// The ensemble.
     pub ensemble: Ensemble,
     /// What is held fixed.
@@ -36,6 +38,8 @@ pub struct Finding {
     pub densities: Option<[f64; 2]>,
     /// The bracket on the mean capacity at the last of them.
     pub last: Option<Bracket>,
+    /// Whether any value at those sizes is an estimate, which only an effective capacity can be.
+    pub estimated: bool,
     /// The laws that those sizes allow, slowest first. None if there are too few sizes to try them.
     pub fits: Option<Vec<Fit>>,
 }
@@ -43,10 +47,17 @@ pub struct Finding {
 impl Report {
     /// Tries the laws on every curve of `summary`.
     pub fn of(summary: &Summary) -> Report {
-        let findings: Vec<_> = curves(summary).iter().map(Finding::of).collect();
+        let (mut answer, mut findings) = (Vec::new(), Vec::new());
+        let mut cells = summary.extent();
+        for measured in summary.by_measure() {
+            let found: Vec<_> = curves(&measured).iter().map(Finding::of).collect();
+            answer.extend(prose::answer(&measured, &found));
+            findings.extend(found);
+            cells += &format!(". {}", measured.census());
+        }
         Report {
-            answer: prose::answer(&findings),
-            cells: format!("{}; {}", summary.extent(), summary.census()),
+            answer,
+            cells,
             methods: methods::paragraph(summary, &findings),
             findings,
         }
@@ -58,11 +69,16 @@ impl Finding {
         let (cells, intervals): (Vec<_>, Vec<_>) = (curve.cells.iter())
             .filter_map(|&cell| Some((cell, Interval::of(cell, curve.fixed)?)))
             .unzip();
+        let measure = curve.cells[0].measure;
         let is_long = intervals.len() >= LEAST_SIZES
             && intervals[intervals.len() - 1].x >= LEAST_SPAN * intervals[0].x;
-        let fits = Law::ALL.iter().map(|law| law.fit(&intervals, curve.fixed));
+        let fits = Law::ALL
+            .iter()
+            .map(|law| law.fit(&intervals, curve.fixed, measure));
         let densities = cells.iter().map(|cell| [cell.density(); 2]);
         Finding {
+            measure,
+            estimated: measure == Measure::Effective && cells.iter().any(|cell| cell.has_inexact()),
             ensemble: curve.ensemble,
             fixed: curve.fixed,
             sizes: cells.iter().map(|summary| summary.cell.n).collect(),

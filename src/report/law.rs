@@ -4,19 +4,35 @@
 //! curves passes through every interval. So another cell can rule a law out, but never in.
 
 use super::summary::displacement;
-use super::{CellSummary, Fixed};
+use super::{CellSummary, Fixed, Measure};
 use crate::results::{Cell, Moments};
 use serde::Serialize;
 
-/// A law may miss a bracket by this many standard errors, this share of the capacity, and half a
-/// task, since capacity rises in whole steps and the laws are smooth.
+/// A law may miss a bracket by this many standard errors, and by its measure's [`Tolerance`].
 pub(super) const STANDARD_ERRORS: f64 = 3.0;
-pub(super) const TOLERANCE: f64 = 0.03;
-const HALF_A_TASK: f64 = 0.5;
 /// At a fixed density, the laws describe networks with at least this overlap.
 pub(super) const LEAST_OVERLAP: u32 = 5;
 /// The exponents that count as a power. Nearer 0 or 1, a power would imitate the other laws.
 const EXPONENTS: [f64; 2] = [1.0 / 3.0, 0.75];
+
+/// How far a measure may stray from a law, which is smooth and describes large networks.
+#[derive(Clone, Copy)]
+pub(super) struct Tolerance {
+    /// As a share of its value.
+    pub share: f64,
+    /// The steps in which it rises. A law may miss by half of one.
+    step: f64,
+}
+
+impl Tolerance {
+    pub fn of(measure: Measure) -> Tolerance {
+        let (share, step) = match measure {
+            Measure::Capacity => (0.03, 1.0),
+            Measure::Effective => (0.1, 0.0),
+        };
+        Tolerance { share, step }
+    }
+}
 
 /// How capacity grows with N.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -28,7 +44,7 @@ pub enum Law {
     Logarithmic,
     /// a·N^b, with b from 1/3 to 3/4.
     Power,
-    /// a·N, give or take an offset of P tasks at fixed P, or of one task at fixed density.
+    /// a·N. Capacity may have an offset of P tasks at fixed P, or of one task at fixed density.
     Linear,
 }
 
@@ -56,21 +72,26 @@ impl Interval {
     /// any law to describe.
     pub fn of(summary: &CellSummary, fixed: Fixed) -> Option<Interval> {
         let Cell { ensemble, n, p } = summary.cell;
+        let Tolerance { share, step } = Tolerance::of(summary.measure);
         let (is_large, share) = match fixed {
-            Fixed::Overlap(_) => (n >= 2 * p, TOLERANCE),
+            Fixed::Overlap(_) => (n >= 2 * p, share),
             Fixed::Density(density) => (
                 (LEAST_OVERLAP..n).contains(&p),
-                TOLERANCE + displacement(summary.cell, density),
+                share + displacement(summary.cell, density),
             ),
         };
         if !is_large || !summary.is_finished() {
             return None;
         }
         let count = f64::from(summary.statistics.sample_count);
-        // A few samples can agree by chance, so one more is assumed, with a deviation of half the
-        // root of the capacity. That is about the most that any ensemble shows.
+        // A few samples can agree by chance, so one more is assumed, with about the largest
+        // deviation that any ensemble shows.
         let error = |of: Moments| {
-            let squares = ((count - 1.0) * of.std.powi(2)).max(0.0) + of.mean / 4.0;
+            let assumed = match summary.measure {
+                Measure::Capacity => of.mean.sqrt() / 2.0,
+                Measure::Effective => of.mean / 20.0,
+            };
+            let squares = ((count - 1.0) * of.std.powi(2)).max(0.0) + assumed.powi(2);
             f64::from(ensemble.is_random()) * STANDARD_ERRORS * squares.sqrt() / count
         };
         let (lower, upper) = (summary.statistics.lower?, summary.statistics.upper?);
@@ -79,8 +100,8 @@ impl Interval {
         let low = high.min(lower.mean - error(lower));
         Some(Interval {
             x: n.into(),
-            low: ((1.0 - share) * low - HALF_A_TASK).max(0.0),
-            high: (1.0 + share) * high + HALF_A_TASK,
+            low: ((1.0 - share) * low - step / 2.0).max(0.0),
+            high: (1.0 + share) * high + step / 2.0,
         })
     }
 }
@@ -101,7 +122,8 @@ impl Law {
 
     /// The curves of this law that pass through all `intervals`, if any does. There are at least
     /// two intervals, by increasing N.
-    pub(super) fn fit(self, intervals: &[Interval], fixed: Fixed) -> Option<Fit> {
+    pub(super) fn fit(self, intervals: &[Interval], fixed: Fixed, measure: Measure) -> Option<Fit> {
+        let step = Tolerance::of(measure).step;
         let straightened = |origin: Option<[f64; 2]>, x: fn(f64) -> f64, y: fn(f64) -> f64| {
             let origin = origin.map(|[low, high]| Interval { x: 0.0, low, high });
             let moved = intervals.iter().map(|one| Interval {
@@ -115,7 +137,9 @@ impl Law {
             Law::Constant => {
                 // The ring's ⌊2N/(P+1)⌋ is still a share 1/P short of its limit, and rounded down.
                 let limit = |one: &Interval| match fixed {
-                    Fixed::Density(density) => one.high * (1.0 + 1.0 / (density * one.x)) + 0.5,
+                    Fixed::Density(density) => {
+                        one.high * (1.0 + 1.0 / (density * one.x)) + step / 2.0
+                    }
                     Fixed::Overlap(_) => one.high,
                 };
                 let low = intervals.iter().map(|one| one.low).fold(0.0, f64::max);
@@ -134,7 +158,7 @@ impl Law {
                 (intercepts(&line, b).map(f64::exp), Some(b))
             }
             Law::Linear => {
-                let offset = fixed.value().max(1.0);
+                let offset = step * fixed.value().max(1.0);
                 let line = straightened(Some([-offset, offset]), |x| x, |y| y);
                 (non_empty(slopes(&line))?, None)
             }
@@ -229,7 +253,7 @@ mod tests {
                 Interval { x, low: below * truth(x), high: above * truth(x) }
             };
             let intervals: Vec<_> = (2..).zip(&slack).map(interval).collect();
-            let fit = Law::ALL[law].fit(&intervals, Fixed::Density(0.5)).unwrap();
+            let fit = Law::ALL[law].fit(&intervals, Fixed::Density(0.5), Measure::Capacity).unwrap();
             prop_assert!((fit.a[0]..=fit.a[1]).contains(&[a, -a * b, a, b][law]));
             if let Some([low, high]) = fit.b {
                 prop_assert!((low..=high).contains(&[a, b][law - 1]));

@@ -1,9 +1,10 @@
 //! A paragraph for a paper's methods section, which says only what applies to these results.
 
-use super::law::{LEAST_OVERLAP, STANDARD_ERRORS, TOLERANCE};
+use super::law::{LEAST_OVERLAP, STANDARD_ERRORS, Tolerance};
 use super::words::{list, numeral, span};
-use super::{CellSummary, Finding, Summary};
+use super::{CellSummary, Finding, Measure, Summary};
 use crate::ensemble::Ensemble;
+use crate::kernels::UpperMethod;
 use crate::results::Sample;
 
 pub(super) fn paragraph(summary: &Summary, findings: &[Finding]) -> String {
@@ -22,6 +23,7 @@ pub(super) fn paragraph(summary: &Summary, findings: &[Finding]) -> String {
         ));
     }
     sentences.extend(exactness(summary));
+    sentences.extend(summary.effective().as_ref().map(effective));
     let unfinished = summary.cells.iter().filter(|cell| !cell.is_finished());
     match unfinished.count() {
         0 => {}
@@ -29,13 +31,25 @@ pub(super) fn paragraph(summary: &Summary, findings: &[Finding]) -> String {
             "Samples are still missing from {count} of the cells, which no growth law was tried on."
         )),
     }
-    if findings.iter().any(|finding| finding.fits.is_some()) {
+    let tried = |measure| (findings.iter()).any(|one| one.measure == measure && one.fits.is_some());
+    let tolerances: Vec<_> = [
+        (Measure::Capacity, " plus half a task"),
+        (Measure::Effective, ""),
+    ]
+    .into_iter()
+    .filter(|&(measure, _)| tried(measure))
+    .map(|(measure, step)| {
+        let percent = 100.0 * Tolerance::of(measure).share;
+        format!("{percent:.0}%{step} for {}", measure.name())
+    })
+    .collect();
+    if !tolerances.is_empty() {
         sentences.push(format!(
             "Constant, logarithmic, power (exponent 1/3 to 3/4) and linear growth were each \
-             rejected unless a curve of that form passed within {STANDARD_ERRORS} standard errors, \
-             {}% and half a task of every cell, counting cells with N ≥ 2P at fixed P, and with \
-             {LEAST_OVERLAP} ≤ P < N at fixed P/N.",
-            100.0 * TOLERANCE
+             rejected unless a curve of that form passed within {STANDARD_ERRORS} standard errors \
+             of every cell, with a further tolerance of {}. Cells counted if N ≥ 2P at fixed P, and \
+             if {LEAST_OVERLAP} ≤ P < N at fixed P/N.",
+            list(tolerances, "and")
         ));
     }
     sentences.join(" ")
@@ -62,6 +76,30 @@ fn ensemble(cells: &[CellSummary]) -> String {
     format!("In the {ensemble} ensemble (N = {n}, P = {p}), {definition}.")
 }
 
+fn effective(summary: &Summary) -> String {
+    let rows = summary
+        .cells
+        .iter()
+        .flat_map(|cell| cell.record.effective());
+    let errors = rows
+        .clone()
+        .filter(|row| row.sem > 0.0)
+        .map(|row| row.sem / row.value);
+    let how = match errors.clone().count() {
+        0 => "It was counted exactly in every network".into(),
+        estimated => format!(
+            "It was estimated in {estimated} of {} networks, by growing random independent sets, \
+             with standard errors of at most {:.2}%",
+            rows.count(),
+            (1e4 * errors.fold(0.0, f64::max)).ceil() / 100.0
+        ),
+    };
+    format!(
+        "Effective capacity (Petri et al. 2021) is the largest γ·p_γ, where p_γ is the chance that \
+         γ random tasks are independent. {how}."
+    )
+}
+
 /// What is exact, and where the bounds of the rest come from.
 fn exactness(summary: &Summary) -> Vec<String> {
     let samples = summary.cells.iter().flat_map(|cell| cell.record.samples());
@@ -75,10 +113,27 @@ fn exactness(summary: &Summary) -> Vec<String> {
     let mut sentences = vec![format!(
         "Capacity was proved exactly for {exact} of the {all} networks. Each of the others has a \
          lower bound, which is a checked set of tasks (local search with effort {}), and a proved \
-         upper bound (counting and spectral bounds, and exact search with a budget of {} nodes).",
+         upper bound (with a search budget of {} nodes).",
         setting(|sample| sample.effort.into()),
         setting(|sample| sample.budget),
     )];
+    let methods = UpperMethod::ALL.iter().filter_map(|&method| {
+        let count = inexact
+            .clone()
+            .filter(|one| one.upper_method == method)
+            .count();
+        let name = match method {
+            UpperMethod::Unknown => {
+                "counting, spectral or search bounds that the file does not name".into()
+            }
+            _ => format!("the {} bound", method.name()),
+        };
+        (count > 0).then(|| format!("{name} in {}", numeral(count as f64, 0)))
+    });
+    sentences.push(format!(
+        "That upper bound came from {} of them.",
+        list(methods, "and")
+    ));
     let is_tighter = |cell: &&CellSummary| {
         let ends = cell.bracket().zip(cell.statistics.upper);
         ends.is_some_and(|(bracket, upper)| bracket.upper < upper.mean)

@@ -22,5 +22,5 @@ pub use curves::Fixed;
 pub(crate) use curves::{Curve, curves, distinct, spread};
 pub use finding::{Finding, Report};
 pub use law::{Fit, Law};
-pub use summary::{Bracket, CellSummary, Selection, Summary, SummaryError};
+pub use summary::{Bracket, CellSummary, Measure, Selection, Summary, SummaryError};
 pub use tidy::{CellLine, write_cells, write_fits};

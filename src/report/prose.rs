@@ -1,16 +1,24 @@
 //! The report in words: the answer, then the curves behind it.
 
-use super::words::{list, networks, numeral, range, rounded, span};
-use super::{Bracket, Finding, Fit, Fixed, Law, Report};
+use super::words::{error, list, networks, numeral, range, rounded, span};
+use super::{Bracket, CellSummary, Finding, Fit, Fixed, Law, Measure, Report, Summary};
+use crate::ensemble::Ensemble;
 use std::fmt::{self, Display, Formatter};
 
-const NOTES: &str = "\
+const TABLE_NOTES: &str = "\
 A law is allowed if one of its curves passes through every bracket; a and b range over those curves.
-A bracket runs from the mean of the lower bounds (± its standard error) to a proved upper bound.
-Values for random networks are sample means, even where every sample is exact.";
+A bracket runs from the mean of the lower bounds (± its standard error) to a proved upper bound.";
 
 /// A sentence for each set of curves that make one claim, with the decided ones first.
-pub(super) fn answer(findings: &[Finding]) -> Vec<String> {
+pub(super) fn answer(summary: &Summary, findings: &[Finding]) -> Vec<String> {
+    let size = summary.cells[0].cell.n;
+    if findings.is_empty() || summary.cells.iter().all(|one| one.cell.n == size) {
+        let caveat = format!(
+            "There are too few sizes to say how {} grows.",
+            summary.measure().name()
+        );
+        return summary.by_ensemble().map(values).chain([caveat]).collect();
+    }
     let claim = |one: &Finding| {
         let reach = one.fits.as_ref().and(one.sizes.last().copied());
         (one.ensemble, one.fixed.symbol(), one.laws(), reach)
@@ -18,6 +26,37 @@ pub(super) fn answer(findings: &[Finding]) -> Vec<String> {
     let mut groups: Vec<_> = findings.chunk_by(|a, b| claim(a) == claim(b)).collect();
     groups.sort_by_key(|alike| (alike[0].laws().len() != 1, alike[0].fixed.symbol() == "P"));
     groups.into_iter().map(sentence).collect()
+}
+
+/// Where no curve can show growth, the values of an ensemble's first and last cells.
+fn values(cells: &[CellSummary]) -> String {
+    let finished: Vec<_> = cells.iter().filter(|cell| cell.is_finished()).collect();
+    let ends = super::spread(finished, 2).into_iter().filter_map(|one| {
+        let (n, p) = (numeral(one.cell.n.into(), 0), one.cell.p);
+        Some(format!(
+            "{} at N = {n}, P = {p}",
+            one.bracket()?.in_units_of(1.0)
+        ))
+    });
+    let (measure, ends) = (cells[0].measure, list(ends, "and"));
+    let estimated = measure == Measure::Effective && cells.iter().any(CellSummary::has_inexact);
+    let subject = subject(cells[0].cell.ensemble, measure, estimated);
+    let ends = if ends.is_empty() {
+        "not known yet"
+    } else {
+        &ends
+    };
+    format!("The {subject} is {ends}.")
+}
+
+fn subject(ensemble: Ensemble, measure: Measure, estimated: bool) -> String {
+    let estimated = if estimated { "estimated " } else { "" };
+    let mean = if ensemble.is_random() { "mean " } else { "" };
+    format!(
+        "{estimated}{mean}{} of {}",
+        measure.name(),
+        networks(ensemble)
+    )
 }
 
 fn sentence(alike: &[Finding]) -> String {
@@ -29,11 +68,13 @@ fn sentence(alike: &[Finding]) -> String {
         first.fixed.symbol(),
         list(alike.iter().map(|one| one.fixed.value()), "and")
     );
-    let networks = networks(first.ensemble);
+    let subject = subject(
+        first.ensemble,
+        first.measure,
+        alike.iter().any(|one| one.estimated),
+    );
     let (Some(_), Some(&last)) = (&first.fits, first.sizes.last()) else {
-        return format!(
-            "{fixed}, there are too few sizes to say how capacity grows in {networks}."
-        );
+        return format!("{fixed}, there are too few sizes to say how the {subject} grows.");
     };
     let (size, laws) = (f64::from(last), first.laws());
     let n = numeral(size, 0);
@@ -51,13 +92,8 @@ fn sentence(alike: &[Finding]) -> String {
         _ => "",
     };
     let (quantity, unit) = match laws[..] {
-        [Law::Linear] => ("capacity/N", size),
-        _ => ("it", 1.0),
-    };
-    let mean = if first.ensemble.is_random() {
-        "mean "
-    } else {
-        ""
+        [Law::Linear] => (format!("{}/N", first.measure.name()), size),
+        _ => ("it".into(), 1.0),
     };
     let brackets = alike.iter().filter_map(|one| one.last);
     let values = list(brackets.map(|last| last.in_units_of(unit)), "and");
@@ -67,7 +103,7 @@ fn sentence(alike: &[Finding]) -> String {
         ""
     };
     format!(
-        "{fixed}, the {mean}capacity of {networks} {growth} up to N = {n}{invariance}. \
+        "{fixed}, the {subject} {growth} up to N = {n}{invariance}. \
          At that size {quantity} is {values}{respectively}."
     )
 }
@@ -114,9 +150,10 @@ impl Finding {
             Some(fits) => Vec::from_iter(fits.iter().map(Fit::to_string)).join("\nor "),
         };
         let last = self.last.map(|last| match last.lower_sem > 0.0 {
-            true => format!("{} (± {:.2})", last.in_units_of(1.0), last.lower_sem),
+            true => format!("{} (± {})", last.in_units_of(1.0), error(last.lower_sem)),
             false => last.in_units_of(1.0),
         });
+        let last = last.map(|last| last + if self.estimated { ", estimated" } else { "" });
         let sizes = span(self.sizes.iter().copied()).unwrap_or_default();
         let ensemble = self.ensemble.to_string();
         [ensemble, fixed, sizes, last.unwrap_or_default(), laws]
@@ -138,12 +175,25 @@ impl Display for Fit {
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let mut table = comfy_table::Table::new();
-        table
-            .load_style(comfy_table::presets::NOTHING)
-            .set_header(["ensemble", "fixed", "N", "at the last N", "laws allowed"])
-            .add_rows(self.findings.iter().map(Finding::line));
-        let (answer, table) = (self.answer.join("\n"), table.trim_fmt());
-        writeln!(f, "{answer}\n\nCells: {}\n\n{table}\n\n{NOTES}", self.cells)
+        writeln!(f, "{}\n\nCells: {}.", self.answer.join("\n"), self.cells)?;
+        for findings in self.findings.chunk_by(|a, b| a.measure == b.measure) {
+            if findings.iter().all(|finding| finding.fits.is_none()) {
+                continue;
+            }
+            let last = format!("{} at the last N", findings[0].measure.name());
+            let mut table = comfy_table::Table::new();
+            table
+                .load_style(comfy_table::presets::NOTHING)
+                .set_header(["ensemble", "fixed", "N", &last, "laws allowed"])
+                .add_rows(findings.iter().map(Finding::line));
+            writeln!(f, "\n{}", table.trim_fmt())?;
+        }
+        if self.findings.iter().any(|finding| finding.fits.is_some()) {
+            write!(f, "\n{TABLE_NOTES}")?;
+        }
+        writeln!(
+            f,
+            "\nValues for random networks are sample means, even where every sample is exact."
+        )
     }
 }

@@ -4,10 +4,30 @@ use crate::ensemble::{Ensemble, ensemble_upper};
 use crate::fault::{Fault, Faulty};
 use crate::results::{Cell, Record, Results, Statistics};
 use serde::Serialize;
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 /// A cell stands for a density only if rounding P moved it by no more than this share.
 const ROUNDING: f64 = 0.1;
+
+/// What a sweep measures in each sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    /// The most tasks that can be performed at once
+    Capacity,
+    /// The largest γ·p_γ, where p_γ is the chance that γ random tasks are independent
+    Effective,
+}
+
+impl Measure {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Measure::Capacity => "capacity",
+            Measure::Effective => "effective capacity",
+        }
+    }
+}
 
 /// Which cells to use. An empty list leaves the choice open.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +40,8 @@ pub struct Selection {
     pub p: Vec<u32>,
     /// The densities.
     pub densities: Vec<f64>,
+    /// The measure, if not all that the sweep has.
+    pub measure: Option<Measure>,
 }
 
 /// There is nothing to show.
@@ -31,6 +53,9 @@ pub enum SummaryError {
     /// The sweep has not solved anything there yet.
     #[error("there are no samples to show yet; run `stroop sweep` first")]
     NoSamples,
+    /// Effective capacity was selected, but not swept.
+    #[error("there are no effective capacities to show; sweep with `--measure capacity,effective`")]
+    NoEffective,
 }
 
 impl Faulty for SummaryError {
@@ -58,7 +83,9 @@ pub struct CellSummary<'a> {
     pub cell: Cell,
     /// Its samples.
     pub record: &'a Record,
-    /// What they add up to.
+    /// What `statistics` and the methods below describe.
+    pub measure: Measure,
+    /// What the samples add up to.
     pub statistics: Statistics,
     /// The densities that it stands for.
     pub densities: Vec<f64>,
@@ -67,6 +94,35 @@ pub struct CellSummary<'a> {
 }
 
 impl CellSummary<'_> {
+    /// The same cell, with effective capacity in the place of capacity and of both its bounds.
+    /// A value is exact there if it was counted, and not if it was estimated.
+    pub(super) fn effective(&self) -> Option<Self> {
+        let (record, all) = (self.record, self.statistics);
+        let counted = record.effective().iter().filter(|row| row.sem == 0.0);
+        let exact_count = counted.count() as u32;
+        let statistics = Statistics {
+            requested: record.requested_effective,
+            sample_count: all.effective_count,
+            exact_count,
+            capacity: all
+                .effective
+                .filter(|_| exact_count == record.requested_effective),
+            lower: all.effective,
+            upper: all.effective,
+            ..all
+        };
+        (statistics.requested > 0).then(|| CellSummary {
+            measure: Measure::Effective,
+            statistics,
+            ..self.clone()
+        })
+    }
+
+    /// Whether any sample has only bounds, or only an estimate.
+    pub fn has_inexact(&self) -> bool {
+        self.statistics.exact_count < self.statistics.sample_count
+    }
+
     /// Whether every sample is there and exact.
     pub fn is_exact(&self) -> bool {
         self.statistics.capacity.is_some()
@@ -135,6 +191,7 @@ impl<'a> Summary<'a> {
             is_kept.then(|| CellSummary {
                 cell,
                 record,
+                measure: Measure::Capacity,
                 statistics: record.statistics(cell.ensemble),
                 densities,
                 at_named_p,
@@ -155,11 +212,43 @@ impl<'a> Summary<'a> {
         if (cells.iter()).all(|cell| !cell.at_named_p && cell.densities.is_empty()) {
             cells.iter_mut().for_each(|cell| cell.at_named_p = true);
         }
-        Ok(Summary {
+        let summary = Summary {
             cells,
             selection: selection.clone(),
             results,
+        };
+        if selection.measure == Some(Measure::Effective) && summary.effective().is_none() {
+            return Err(SummaryError::NoEffective);
+        }
+        Ok(summary)
+    }
+
+    /// The same cells with effective capacity as their measure, if any sample has it.
+    pub(super) fn effective(&self) -> Option<Summary<'a>> {
+        let cells: Vec<_> = self
+            .cells
+            .iter()
+            .filter_map(CellSummary::effective)
+            .collect();
+        let is_started = cells.iter().any(|cell| cell.statistics.sample_count > 0);
+        is_started.then(|| Summary {
+            cells,
+            selection: self.selection.clone(),
+            results: self.results,
         })
+    }
+
+    /// A summary for each selected measure.
+    pub(crate) fn by_measure(&self) -> Vec<Cow<'_, Summary<'a>>> {
+        let both = [Cow::Borrowed(self)]
+            .into_iter()
+            .chain(self.effective().map(Cow::Owned));
+        let wanted = self.selection.measure;
+        Vec::from_iter(both.filter(|one| wanted.is_none_or(|wanted| wanted == one.measure())))
+    }
+
+    pub(crate) fn measure(&self) -> Measure {
+        self.cells[0].measure
     }
 
     /// The cells of each ensemble, by N and then by P.
@@ -178,9 +267,13 @@ impl<'a> Summary<'a> {
         let all = self.cells.len();
         let exact = self.cells.iter().filter(|cell| cell.is_exact()).count();
         let finished = self.cells.iter().filter(|cell| cell.is_finished()).count();
+        let (prefix, inexact) = match self.measure() {
+            Measure::Capacity => ("", "with bounds only"),
+            Measure::Effective => ("Effective capacity: ", "estimated"),
+        };
         let kinds = [
             (exact, "exact"),
-            (finished - exact, "with bounds only"),
+            (finished - exact, inexact),
             (all - finished, "unfinished"),
         ];
         let present = kinds.into_iter().filter(|&(count, _)| count > 0);
@@ -192,7 +285,7 @@ impl<'a> Summary<'a> {
             })
             .collect();
         let noun = if all == 1 { "cell" } else { "cells" };
-        format!("{all} {noun}, {}", parts.join(", "))
+        format!("{prefix}{all} {noun}, {}", parts.join(", "))
     }
 
     /// How many samples the cells of random ensembles have, in words, if they have any.

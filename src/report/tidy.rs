@@ -29,6 +29,12 @@ pub struct CellLine {
     ensemble_upper: Option<f64>,
     bracket_upper: Option<f64>,
     nominal_density: Option<f64>,
+    effective_count: u32,
+    effective_estimated: u32,
+    effective_mean: Option<f64>,
+    effective_std: Option<f64>,
+    effective_sem: Option<f64>,
+    effective_size_mean: Option<f64>,
 }
 
 impl CellLine {
@@ -57,6 +63,14 @@ impl CellLine {
             ensemble_upper: summary.ensemble_upper(),
             bracket_upper: summary.bracket().map(|bracket| bracket.upper),
             nominal_density: summary.densities.iter().copied().min_by(nearer),
+            effective_count: statistics.effective_count,
+            effective_estimated: summary.effective().map_or(0, |of| {
+                of.statistics.sample_count - of.statistics.exact_count
+            }),
+            effective_mean: statistics.effective.map(|of| of.mean),
+            effective_std: statistics.effective.and_then(|of| known(of.std)),
+            effective_sem: statistics.effective.and_then(|of| known(of.sem)),
+            effective_size_mean: statistics.effective_size.map(|of| of.mean),
         }
     }
 }
@@ -80,7 +94,7 @@ pub fn write_cells(summary: &Summary, output: impl Write) -> io::Result<()> {
 /// Writes a line for each law that each curve allows.
 pub fn write_fits(report: &Report, output: impl Write) -> io::Result<()> {
     const HEADER: &str =
-        "ensemble,fixed,value,n_min,n_max,sizes,law,a_low,a_high,b_low,b_high,verdict";
+        "ensemble,fixed,value,n_min,n_max,sizes,law,a_low,a_high,b_low,b_high,verdict,measure";
     let mut csv = csv::Writer::from_writer(output);
     csv.write_record(HEADER.split(',')).map_err(cause)?;
     for finding in &report.findings {
@@ -89,7 +103,15 @@ pub fn write_fits(report: &Report, output: impl Write) -> io::Result<()> {
         let sizes = (sizes.first(), sizes.last(), sizes.len());
         for fit in finding.fits.iter().flatten() {
             let b = fit.b.map_or([None; 2], |b| b.map(Some));
-            let line = (&curve, sizes, fit.law, fit.a, b, finding.verdict());
+            let line = (
+                &curve,
+                sizes,
+                fit.law,
+                fit.a,
+                b,
+                finding.verdict(),
+                finding.measure,
+            );
             csv.serialize(line).map_err(cause)?;
         }
     }

@@ -18,7 +18,7 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -
 }
 
 /// `low to high`, or just one if they are the same.
-fn from_to(low: String, high: String) -> String {
+pub fn from_to(low: String, high: String) -> String {
     if low == high {
         low
     } else {
@@ -53,6 +53,11 @@ pub fn rounded(value: f64) -> String {
     } else {
         text
     }
+}
+
+/// A standard error or deviation, to two figures.
+pub fn error(value: f64) -> String {
+    numeral(value, decimals(value, 2))
 }
 
 fn decimals(value: f64, figures: u8) -> usize {

@@ -6,7 +6,7 @@ use crate::plot::Figure;
 use crate::plot::chart::{Axis, Datum, Key, LineChart, Series, Swatch};
 use crate::plot::colour::Colour;
 use crate::report::words::{networks, rounded};
-use crate::report::{self, CellSummary, Summary, distinct, spread};
+use crate::report::{self, CellSummary, Measure, Summary, distinct, spread};
 
 /// How many sizes are sliced unless the user names them, or the palette has room for all.
 const MOST_SLICES: usize = 5;
@@ -16,8 +16,8 @@ const MOST_POINTS: usize = 500;
 struct Curve<'a> {
     /// The title of its panel.
     title: String,
-    /// The value that is the same along it.
-    fixed: f64,
+    /// Its place in the legend, and its name there.
+    key: (f64, String),
     /// The cells, with their places along x.
     cells: Vec<(f64, &'a CellSummary<'a>)>,
 }
@@ -29,12 +29,12 @@ struct Panels<'a> {
     per_input: bool,
     /// Heights that span more than this factor get a logarithmic axis.
     linear_span: f64,
-    /// The name of what is fixed along each curve.
-    symbol: &'static str,
+    measure: Measure,
     curves: Vec<Curve<'a>>,
 }
 
-/// With `every_size`, none is left out to keep the figure clear.
+/// With `every_size`, none is left out to keep the figure clear. With only one size, the
+/// ensembles share a panel.
 pub fn slices(grids: &[Grid], every_size: bool) -> Figure {
     figure(grids.iter().map(|grid| {
         let sizes = match every_size || grid.sizes.len() <= Colour::SERIES.len() {
@@ -42,18 +42,21 @@ pub fn slices(grids: &[Grid], every_size: bool) -> Figure {
             false => some_sizes(&grid.sizes, MOST_SLICES),
         };
         let mut curves = Vec::new();
-        for (title, cells) in grid.by_ensemble() {
+        for (index, (title, cells)) in grid.by_ensemble().enumerate() {
             let columns = cells.chunk_by(|a, b| a.size() == b.size());
             for column in columns.filter(|column| sizes.contains(&column[0].size())) {
                 let cells = column.iter().map(|cell| match grid.by_density {
                     true => (cell.summary.density(), cell.summary),
                     false => (cell.overlap, cell.summary),
                 });
-                curves.push(Curve {
-                    title: title.clone(),
-                    fixed: column[0].size(),
-                    cells: cells.collect(),
-                });
+                let (size, ensemble) = (column[0].size(), column[0].summary.cell.ensemble);
+                let name = format!("N = {}", rounded(size));
+                let (title, key) = match sizes.len() {
+                    1 => (name, (index as f64, ensemble.to_string())),
+                    _ => (title.clone(), (size, name)),
+                };
+                let cells = cells.collect();
+                curves.push(Curve { title, key, cells });
             }
         }
         Panels {
@@ -64,7 +67,7 @@ pub fn slices(grids: &[Grid], every_size: bool) -> Figure {
             } else {
                 200.0
             },
-            symbol: "N",
+            measure: grid.measure(),
             curves,
         }
     }))
@@ -78,7 +81,7 @@ pub fn scaling(summary: &Summary) -> Figure {
         let curves: Vec<_> = (all.iter().filter(|curve| curve.fixed.symbol() == symbol))
             .map(|curve| Curve {
                 title: format!("{}, fixed {symbol}", networks(curve.ensemble)),
-                fixed: curve.fixed.value(),
+                key: (curve.fixed.value(), curve.fixed.to_string()),
                 cells: Vec::from_iter(curve.cells.iter().map(|&one| (one.cell.n.into(), one))),
             })
             .collect();
@@ -91,9 +94,9 @@ pub fn scaling(summary: &Summary) -> Figure {
         let x = grid_axis(Axis::new(labels::SIZE).whole(), &sizes);
         Panels {
             x: if symbol == "P" { x } else { x.log(true) },
-            per_input: symbol == "P",
+            per_input: symbol == "P" && summary.measure() == Measure::Capacity,
             linear_span: 100.0,
-            symbol,
+            measure: summary.measure(),
             curves,
         }
     }))
@@ -106,12 +109,14 @@ fn figure<'a>(groups: impl Iterator<Item = Panels<'a>>) -> Figure {
         let curves = group.curves.into_iter();
         cells.extend(curves.flat_map(|curve| curve.cells).map(|(_, cell)| cell));
     }
-    let is_open = |cell: &&CellSummary| cell.statistics.exact_count < cell.statistics.sample_count;
     let exact = cells
         .iter()
         .any(|cell| cell.is_exact())
         .then_some("exact samples");
-    let band = cells.iter().any(is_open).then_some("between proved bounds");
+    let band = cells
+        .iter()
+        .any(|cell| labels::is_bounded(cell))
+        .then_some("between proved bounds");
     let keys = [
         (exact, Swatch::Dot, Colour::GREY),
         (
@@ -127,12 +132,14 @@ fn figure<'a>(groups: impl Iterator<Item = Panels<'a>>) -> Figure {
 
 impl Panels<'_> {
     fn add_to(&self, figure: Figure) -> Figure {
-        let values = distinct(self.curves.iter().map(|curve| curve.fixed));
-        let style = |fixed: f64| {
-            let index = values.partition_point(|&value| value < fixed);
+        let mut keys: Vec<_> = self.curves.iter().map(|curve| &curve.key).collect();
+        keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+        keys.dedup();
+        let style = |(place, label): &(f64, String)| {
+            let index = keys.partition_point(|key| key.0 < *place);
             Series {
-                label: format!("{} = {}", self.symbol, rounded(fixed)),
-                colour: Colour::series(index, values.len()),
+                label: label.clone(),
+                colour: Colour::series(index, keys.len()),
                 points: Vec::new(),
                 dashed: false,
                 markers: true,
@@ -142,7 +149,7 @@ impl Panels<'_> {
             let cells = spread(curve.cells.clone(), MOST_POINTS).into_iter();
             Series {
                 points: cells.map(|(x, cell)| self.point(x, cell)).collect(),
-                ..style(curve.fixed)
+                ..style(&curve.key)
             }
         };
         let panels: Vec<_> = (self.curves.chunk_by(|a, b| a.title == b.title))
@@ -151,14 +158,14 @@ impl Panels<'_> {
         let heights = (panels.iter().flat_map(|(_, series)| series)).flat_map(Series::heights);
         let y = match self.per_input {
             true => Axis::new("capacity / N"),
-            false => Axis::new(labels::CAPACITY).whole(),
+            false => labels::axis(self.measure),
         };
         let y = height_axis(y, heights, self.linear_span);
         let chart = |(title, series)| {
             let (x, y) = (self.x.clone(), y.clone());
             (title, LineChart { x, y, series })
         };
-        let keys = values.iter().map(|&fixed| style(fixed).key());
+        let keys = keys.iter().map(|key| style(key).key());
         figure.panels(panels.into_iter().map(chart)).legend(keys)
     }
 

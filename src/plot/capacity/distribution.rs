@@ -5,13 +5,14 @@ use super::labels;
 use crate::plot::Figure;
 use crate::plot::chart::{Axis, Bar, BarChart, Key, Side, Swatch};
 use crate::plot::colour::Colour;
-use crate::report::words::{rounded, span};
-use crate::report::{self, CellSummary, Summary, distinct, spread};
+use crate::report::words::{error, from_to, rounded};
+use crate::report::{self, CellSummary, Measure, Summary, distinct, spread};
+use std::collections::{BTreeMap, HashSet};
 
 /// Unless the user names them, this many sizes are shown, and this many overlaps at each.
 const FEW: usize = 3;
 const MOST_CELLS: usize = 48;
-const MOST_BINS: u32 = 25;
+const MOST_BINS: f64 = 20.0;
 const COLOUR: Colour = Colour::SERIES[0];
 
 pub fn figure(summary: &Summary) -> Figure {
@@ -20,9 +21,7 @@ pub fn figure(summary: &Summary) -> Figure {
     let (shown, all) = (cells.len(), summary.cells.len());
     let figure = Figure::default().panels(cells.into_iter().filter_map(histogram));
     let figure = figure.legend(key.map(|label| Key::new(label, Swatch::Striped, COLOUR)));
-    figure.caption(format!(
-        "Capacities of the samples in {shown} of {all} cells."
-    ))
+    figure.caption(format!("The samples in {shown} of {all} cells."))
 }
 
 /// Cells that have samples, of the random ensembles if there are any.
@@ -41,7 +40,7 @@ fn chosen<'a>(summary: &'a Summary) -> Vec<&'a CellSummary<'a>> {
     let curves = report::curves(summary)
         .into_iter()
         .flat_map(|curve| curve.cells);
-    let followed: std::collections::HashSet<_> = curves.map(|one| one.cell).collect();
+    let followed: HashSet<_> = curves.map(|one| one.cell).collect();
     let most = if summary.selection.names_curves() {
         MOST_CELLS
     } else {
@@ -67,21 +66,46 @@ fn chosen<'a>(summary: &'a Summary) -> Vec<&'a CellSummary<'a>> {
 
 fn histogram(cell: &CellSummary) -> Option<(String, BarChart)> {
     let lower = cell.statistics.lower?;
-    let (least, values) = (lower.min as u32, (lower.max - lower.min) as u32 + 1);
-    let width = values.div_ceil(MOST_BINS);
-    let mut counts = vec![0_u32; values.div_ceil(width) as usize];
-    for sample in cell.record.samples() {
-        counts[((sample.lower - least) / width) as usize] += 1;
+    let spread = lower.max - lower.min;
+    // Each bin starts half a step before a value. Capacities have whole steps.
+    let (values, step): (Vec<f64>, _) = match cell.measure {
+        Measure::Capacity => (
+            cell.record
+                .samples()
+                .iter()
+                .map(|one| one.lower.into())
+                .collect(),
+            1.0,
+        ),
+        Measure::Effective => (
+            cell.record
+                .effective()
+                .iter()
+                .map(|one| one.value)
+                .collect(),
+            (spread / 8.0).max(0.001),
+        ),
+    };
+    let (start, width) = (
+        lower.min - step / 2.0,
+        step * ((spread / step + 1.0) / MOST_BINS).ceil(),
+    );
+    let mut counts = BTreeMap::<_, u32>::new();
+    for value in values {
+        *counts.entry(((value - start) / width) as u32).or_default() += 1;
     }
-    let is_bound = cell.statistics.exact_count < cell.statistics.sample_count;
-    let name = if is_bound { "lower bound" } else { "capacity" };
-    let ends = [lower.min - 1.4, lower.max + f64::from(width) + 0.4];
-    let x = Axis::new(name).whole().fit(ends);
-    let bar = |(bin, &count): (u32, &u32)| {
-        let (first, last) = (least + bin * width, least + (bin + 1) * width - 1);
-        let values = span([first, last].into_iter()).unwrap_or_default();
+    let name = if labels::is_bounded(cell) {
+        "lower bound"
+    } else {
+        cell.measure.name()
+    };
+    let x = labels::axis(cell.measure).fit([start - 0.9 * step, lower.max + width + 0.4 * step]);
+    let bar = |(bin, count): (u32, u32)| {
+        let first = lower.min + f64::from(bin) * width;
+        let last = first + width - step;
+        let values = from_to(rounded(first), rounded(last));
         Bar {
-            sides: [f64::from(first) - 0.42, f64::from(last) + 0.42].map(|side| x.place(side)),
+            sides: [first - 0.42 * step, last + 0.42 * step].map(|side| x.place(side)),
             value: count.into(),
             error: 0.0,
             colour: COLOUR,
@@ -93,18 +117,17 @@ fn histogram(cell: &CellSummary) -> Option<(String, BarChart)> {
         }
     };
     let chart = BarChart {
-        x: Side::of(&x),
+        x: Side {
+            label: name.into(),
+            ..Side::of(&x)
+        },
         y: Axis::new("samples").whole(),
-        bars: (0..)
-            .zip(&counts)
-            .filter(|(_, count)| **count > 0)
-            .map(bar)
-            .collect(),
+        bars: counts.into_iter().map(bar).collect(),
         natural_width: 230.0,
     };
     let mut moments = format!("mean {}", rounded(lower.mean));
     if lower.std.is_finite() {
-        moments += &format!(", SD {:.2}", lower.std);
+        moments += &format!(", SD {}", error(lower.std));
     }
     let name = labels::name(cell).replacen(", ", "\n", 1);
     Some((format!("{name}\n{moments}"), chart))

@@ -6,7 +6,7 @@ use super::labels;
 use crate::plot::chart::{Axis, ColourBar, Key, Swatch};
 use crate::plot::colour::Colour;
 use crate::report::words::networks;
-use crate::report::{CellSummary, Summary, distinct, spread};
+use crate::report::{CellSummary, Measure, Summary, distinct, spread};
 
 /// A cell, and the P or density at which it is drawn.
 #[derive(Clone, Copy)]
@@ -73,6 +73,10 @@ impl<'a> Grid<'a> {
         ensembles.map(move |cells| (networks(ensemble(&cells[0])), cells))
     }
 
+    pub fn measure(&self) -> Measure {
+        self.cells[0].summary.measure
+    }
+
     pub fn size_axis(&self) -> Axis {
         grid_axis(Axis::new(labels::SIZE).whole(), &self.sizes)
     }
@@ -131,7 +135,7 @@ pub fn height_axis(
 pub fn colours(grids: &[Grid], linear_span: f64) -> (ColourBar, Option<Key>) {
     let cells = grids.iter().flat_map(|grid| &grid.cells);
     let heights = cells.clone().filter_map(|cell| cell.height());
-    let axis = height_axis(Axis::new(labels::CAPACITY).whole(), heights, linear_span);
+    let axis = height_axis(labels::axis(grids[0].measure()), heights, linear_span);
     let stripes = labels::inexact(cells.map(|cell| cell.summary))
         .map(|label| Key::new(label, Swatch::Striped, Colour::sequential(0.4)));
     (ColourBar::sequential(axis.fit([])), stripes)

@@ -31,9 +31,10 @@ fn panel(cells: &[GridCell], grid: &Grid, bar: &ColourBar) -> HeatMap {
     let (columns, rows) = (grid.sizes.len(), grid.overlaps.len());
     let tile = |cell: &GridCell| {
         let striped = cell.height().is_some() && !cell.summary.is_exact();
+        let is_bound = labels::is_bounded(cell.summary) && cell.summary.is_finished();
         let numeral = |height: f64| {
             let unit = if height < 100.0 { 10.0 } else { 1.0 };
-            let (sign, steps) = match (striped, cell.summary.is_finished()) {
+            let (sign, steps) = match (striped, is_bound) {
                 (false, _) => ("", (height * unit).round()),
                 (true, true) => ("≥", (height * unit).floor()),
                 (true, false) => ("≈", (height * unit).round()),

@@ -1,26 +1,41 @@
 //! The labels, captions and tips of a sweep's figures.
 
 use crate::ensemble::Ensemble;
-use crate::report::words::{numeral, range, rounded};
-use crate::report::{CellSummary, Summary};
+use crate::plot::chart::Axis;
+use crate::report::words::{error, numeral, range, rounded};
+use crate::report::{CellSummary, Measure, Summary};
 
 pub const SIZE: &str = "network size N";
-pub const CAPACITY: &str = "capacity (tasks at once)";
+
+pub fn axis(measure: Measure) -> Axis {
+    match measure {
+        Measure::Capacity => Axis::new("capacity (tasks at once)").whole(),
+        Measure::Effective => Axis::new(measure.name()),
+    }
+}
+
+/// Whether the cell's height is that of lower bounds.
+pub fn is_bounded(cell: &CellSummary) -> bool {
+    cell.measure == Measure::Capacity && cell.has_inexact()
+}
 
 /// What the mark of an inexact cell means among `cells`, if any has it. The mean of some of a cell's
 /// samples is no bound on the mean of them all.
 pub fn inexact<'a>(cells: impl Iterator<Item = &'a CellSummary<'a>>) -> Option<&'static str> {
-    let (mut bounded, mut unfinished) = (false, false);
-    for cell in cells.filter(|cell| cell.statistics.sample_count > 0 && !cell.is_exact()) {
-        bounded |= cell.statistics.exact_count < cell.statistics.sample_count;
+    let (mut bounded, mut estimated, mut unfinished) = (false, false, false);
+    for cell in cells.filter(|cell| cell.statistics.sample_count > 0) {
+        bounded |= is_bounded(cell);
+        estimated |= cell.has_inexact() && !is_bounded(cell);
         unfinished |= !cell.is_finished();
     }
-    match (bounded, unfinished) {
-        (true, true) => Some("lower bound, or unfinished"),
-        (true, false) => Some("not exact: lower bound"),
-        (false, true) => Some("unfinished: mean so far"),
-        (false, false) => None,
-    }
+    Some(match (bounded, estimated, unfinished) {
+        (true, _, true) => "lower bound, or unfinished",
+        (true, _, false) => "not exact: lower bound",
+        (_, true, true) => "estimated, or unfinished",
+        (_, true, false) => "estimated",
+        (.., true) => "unfinished: mean so far",
+        (.., false) => return None,
+    })
 }
 
 /// The order of panels: the paper's own ensemble comes first.
@@ -48,17 +63,21 @@ pub fn name(summary: &CellSummary) -> String {
 pub fn tip(summary: &CellSummary) -> String {
     let statistics = &summary.statistics;
     let value = summary.bracket().map_or("not computed yet".into(), |of| {
-        let mean = rounded(of.lower);
-        if statistics.exact_count < statistics.sample_count {
-            format!("capacity {} (not exact)", range([of.lower, of.upper]))
+        let mut value = rounded(of.lower);
+        if of.lower_sem > 0.0 {
+            value += &format!(" ± {}", error(of.lower_sem));
+        }
+        let name = summary.measure.name();
+        if is_bounded(summary) {
+            format!("{name} {} (not exact)", range([of.lower, of.upper]))
         } else if !summary.is_finished() {
-            format!("capacity {mean} so far (unfinished)")
+            format!("{name} {value} so far (unfinished)")
+        } else if summary.has_inexact() {
+            format!("{name} {value} (estimated)")
         } else if summary.cell.ensemble.is_random() {
-            let error = Some(of.lower_sem).filter(|&sem| sem > 0.0);
-            let error = error.map_or(String::new(), |sem| format!(" ± {sem:.2}"));
-            format!("mean capacity {mean}{error} (exact samples)")
+            format!("mean {name} {value} (exact samples)")
         } else {
-            format!("capacity {mean} (exact)")
+            format!("{name} {value} (exact)")
         }
     });
     let samples = match (statistics.sample_count, statistics.requested) {

@@ -29,8 +29,14 @@ pub enum Kind {
 
 impl Kind {
     /// A panel for each ensemble, on one scale. A grid with one value of N, or of P, has no surface
-    /// and is drawn as curves.
+    /// and is drawn as curves. Effective capacity, if it was swept, is drawn under capacity.
     pub fn figure(self, summary: &Summary) -> Figure {
+        let measures = summary.by_measure();
+        let figures = measures.iter().map(|measured| self.of_measure(measured));
+        figures.fold(Figure::default(), Figure::above)
+    }
+
+    fn of_measure(self, summary: &Summary) -> Figure {
         let grids = Grid::all_of(summary);
         let has_sizes = grids.iter().any(|grid| grid.sizes.len() > 1);
         let has_overlaps = grids.iter().any(|grid| grid.overlaps.len() > 1);

@@ -46,7 +46,7 @@ fn panel(cells: &[GridCell], grid: &Grid, z: &Scale) -> Surface {
         .collect();
     let strips = columns.windows(2).map(|pair| strip(&pair[0], &pair[1]));
     let mut sides = [&x, &y, z].map(Side::of);
-    sides[2].label = "capacity".into();
+    sides[2].label = grid.measure().name().into();
     Surface::new(sides, vertices, strips.collect())
 }
 

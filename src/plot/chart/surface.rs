@@ -159,7 +159,7 @@ impl Surface {
             }
         }
         canvas.segments(lines, &Paint::axis());
-        let middle = moved(along(0.5), 14.0 + 2.0 * reach(side.widest()));
+        let middle = moved(along(0.5), 17.0 + 2.0 * reach(side.widest()));
         canvas.text(
             middle,
             &side.label,
@@ -180,10 +180,10 @@ impl Panel for Surface {
 
     fn draw(&self, canvas: &mut Canvas, slot: Slot) -> f64 {
         let [x, y, z] = self.sides.each_ref().map(Side::widest);
-        let (left, right) = (22.0 + z.max(y / 2.0), 4.0 + 0.8 * x.max(y));
+        let (left, right) = (25.0 + z.max(y / 2.0), 4.0 + 0.8 * x.max(y));
         let width = slot.width - left - right;
         let area = Rect::new((slot.left + left, slot.top), width, 0.92 * width);
-        let height = area.height + 28.0;
+        let height = area.height + 30.0;
         let frame = |view: &View| {
             let mut frame = Canvas::default();
             // It gives the pointer something to grip anywhere in the panel.

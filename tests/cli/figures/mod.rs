@@ -1,5 +1,6 @@
 //! `stroop plot`, `stroop report`, and what all figures share.
 
+mod effective;
 pub mod invented;
 mod plot;
 mod print;

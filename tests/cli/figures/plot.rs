@@ -4,7 +4,7 @@ use super::invented::{Grid, hub, ring};
 use crate::support::Scratch;
 use stroop::ensemble::Ensemble::{self, Regular, Ring};
 
-const KINDS: [&str; 5] = ["surface", "heatmap", "slices", "scaling", "distribution"];
+pub const KINDS: [&str; 5] = ["surface", "heatmap", "slices", "scaling", "distribution"];
 
 fn svg(scratch: &Scratch, kind: &str) -> String {
     scratch.succeeds(&format!("plot a.h5 -o a.svg --kind {kind}"));

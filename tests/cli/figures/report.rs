@@ -16,13 +16,13 @@ fn report(scratch: &Scratch, arguments: &str) -> String {
 }
 
 #[track_caller]
-fn assert_says(report: &str, phrases: &[&str]) {
+pub fn assert_says(report: &str, phrases: &[&str]) {
     for phrase in phrases {
         assert!(report.contains(phrase), "`{phrase}` is not in:\n{report}");
     }
 }
 
-fn records(csv: &str) -> Vec<HashMap<String, String>> {
+pub fn records(csv: &str) -> Vec<HashMap<String, String>> {
     csv::Reader::from_reader(csv.as_bytes())
         .deserialize()
         .map(Result::unwrap)
@@ -183,6 +183,7 @@ fn the_methods_describe_this_file() {
         "ring ensemble",
         "2 samples, drawn with seed 7",
         "of the 6 networks",
+        "came from the ",
         "first-moment bound",
     ];
     assert_says(&methods, &phrases);
