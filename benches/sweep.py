@@ -15,16 +15,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import h5py
-from harness import ROOT, STROOP, Run, print_table, run, stroop
+from harness import OPEN_MPI, ROOT, STROOP, Run, print_table, run, stroop
 
 FIGURE3 = shlex.quote(str(ROOT / "jobs" / "figure3.toml"))
-OPEN_MPI = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_oob_tcp_if_include": "lo",
-}
 
 
 def sweep(folder: Path, job: str, ranks: int = 1) -> Run:
@@ -64,7 +57,7 @@ def scaling(folder: Path) -> None:
 def makespan(
     cells: list[list[float]], samples: int, cores: int, per_batch: float
 ) -> float:
-    """Simulate one-thread ranks that are served in turn, by the dealer's rule."""
+    """Simulate one-thread ranks that are served in turn, by the scheduler's rule."""
     lasting, part_of_share, latency = max(0.1, 1e-3 * cores), 0.25, 2e-3
     draw = random.Random(0)
     means = sorted(((sum(cell) / len(cell), cell) for cell in cells), reverse=True)

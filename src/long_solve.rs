@@ -132,7 +132,7 @@ impl LongSolve<'_> {
         is_finished: impl Fn() -> bool,
     ) -> Result<(), WriteError> {
         let (start, journals) = (Instant::now(), std::slice::from_ref(journal));
-        let mut due = checkpoint_interval(Duration::ZERO, Duration::ZERO);
+        let mut due = checkpoint_interval(Duration::ZERO, ranks.recall_time());
         while !is_finished() && !monitor.is_cancelled() {
             ranks.receive::<()>(journals);
             // Without a file, calling in the loans still shows how far they have come.
@@ -140,7 +140,7 @@ impl LongSolve<'_> {
                 let before = start.elapsed();
                 self.save(journal)?;
                 let after = start.elapsed();
-                due = after + checkpoint_interval(after, after - before);
+                due = after + checkpoint_interval(after, after - before + ranks.recall_time());
             }
             std::thread::park_timeout(ranks.step(journals, true, monitor));
         }

@@ -28,6 +28,7 @@ const JOBS: &[Shipped] = &shipped! {
     "quick", "sweep", "A first sweep, over in a moment";
     "figure3", "sweep", "Figure 3: ring and random networks up to N = 50, all exact";
     "cluster", "plan", "Exact capacities up to N = 64 with many samples, for SLURM";
+    "frontier", "plan", "Exact capacities up to N = 100, for SLURM";
     "scaling", "sweep", "Proved brackets at large N, for a laptop";
     "scaling-cluster", "plan", "Proved brackets up to N = 1,000,000, for SLURM";
     "effective", "sweep", "Capacity and effective capacity against density, in three ensembles";

@@ -6,6 +6,8 @@ use super::{Failure, progress};
 use crate::fault::Fault;
 use crate::formats::{Contents, LabelledGraph, LabelledNetwork, read_graphs, read_networks};
 use crate::kernels::{Monitor, Settings};
+use crate::long_solve::LongSolve;
+use crate::ranks::Ranks;
 use crate::solve::{Answer, Question, SolveError, solve_graph, solve_network};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -19,6 +21,7 @@ Examples:
   stroop solve weights.csv --threshold 0.1,0.2,0.5
   stroop generate --ensemble regular --n 40 --p 4 | stroop solve -
   stroop solve --clique brock200_1.clq.gz
+  mpirun -n 8 stroop solve hard.csv --budget 1e13 --checkpoint hard.checkpoint
 
 A search that runs out of budget gives bounds. After Ctrl-C it gives the bounds it has, with exit status 75.";
 
@@ -41,6 +44,9 @@ pub struct Args {
     /// Print a JSON object per result
     #[arg(long)]
     json: bool,
+    /// Save the search in FILE from time to time, and go on from there if it exists
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     layout: LayoutArgs,
     #[command(flatten)]
@@ -64,22 +70,43 @@ enum Subject {
 pub fn run(args: Args) -> Result<(), Failure> {
     let settings = args.solver.settings()?;
     let questions = Question::each(&args.threshold)?;
+    let long = LongSolve {
+        checkpoint: args.checkpoint.as_deref(),
+        threads: args.solver.threads,
+        simd: settings.simd,
+    };
+    let Some(ranks) = Ranks::join_same_command(&args.files)? else {
+        return Ok(());
+    };
+    if !ranks.is_first() {
+        long.help(ranks, &monitor_signals()?);
+        return Ok(());
+    }
     // Every file is read first, so that a bad one is refused before any search starts.
     let mut problems = Vec::new();
     for file in &args.files {
         problems.extend(read(file, &args, &questions, &settings)?);
     }
-    let pool = args.solver.pool()?;
-    let monitor = monitor_signals()?;
+    long.run(ranks, &monitor_signals()?, |monitor| {
+        solve_all(&problems, &args, &settings, monitor)
+    })?
+}
+
+fn solve_all(
+    problems: &[Problem],
+    args: &Args,
+    settings: &Settings,
+    monitor: &Monitor,
+) -> Result<(), Failure> {
     let mut out = BufWriter::new(io::stdout().lock());
     let total: usize = problems.iter().map(|problem| problem.questions.len()).sum();
     let mut left = total;
-    for problem in &problems {
+    for problem in problems {
         for question in problem.questions {
-            let answer = progress::shown(&monitor, |monitor| {
-                pool.install(|| problem.solve(question, &settings, monitor))
+            let answer = progress::shown(monitor, |monitor| {
+                problem.solve(question, settings, monitor)
             })?;
-            problem.print(&mut out, &answer, &args)?;
+            problem.print(&mut out, &answer, args)?;
             out.flush()?;
             left -= 1;
             let unsolved = left + usize::from(!answer.exact);

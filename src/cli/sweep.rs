@@ -109,7 +109,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         shard: args.shard.or(job.shard),
         ..job
     });
-    let Some(ranks) = Ranks::join(job.as_ref().ok().map(Job::work))? else {
+    let Some(ranks) = Ranks::join(|| job.as_ref().ok().map(Job::work))? else {
         return Ok(());
     };
     let job = job?;

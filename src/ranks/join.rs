@@ -6,6 +6,7 @@ use crate::kernels::SOLVER_VERSION;
 use crate::kernels::driver::fingerprint;
 use crate::resources::Neighbours;
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 /// What one task of a launch was asked to do.
 #[derive(Clone, Copy, Debug)]
@@ -23,12 +24,13 @@ impl Ranks {
     /// Joins the ranks that have the same `work`, if a launcher such as `mpirun` or `srun` started
     /// several. Call it once, on the main thread.
     ///
-    /// A rank that could not make out its work passes `None`, and then no rank starts. The first
+    /// A rank that could not make out its work gives `None`, and then no rank starts. The first
     /// such rank is left alone to report its error, and the others get `None`.
-    pub fn join(work: Option<Work>) -> Result<Option<Ranks>, RanksError> {
+    pub fn join(work: impl FnOnce() -> Option<Work>) -> Result<Option<Ranks>, RanksError> {
         let Some(launch) = launcher::of_this_process() else {
             return Ok(Some(Ranks::alone()));
         };
+        let work = work();
         let world = launch.has_mpi.then(World::join).flatten();
         let tasks = *launch.tasks.start();
         // A launcher of another MPI starts several copies of "rank 0 of 1".
@@ -63,6 +65,28 @@ impl Ranks {
             world.narrow(first(identities[world.rank()]).expect("this rank has it"));
         }
         Ok(Some(Ranks::new(Some(world), neighbours)))
+    }
+
+    /// Joins the ranks that run this same command, in the same folder, on `files` with the same
+    /// contents. A rank that reads from a pipe cannot tell, and stays on its own.
+    pub fn join_same_command(files: &[PathBuf]) -> Result<Option<Ranks>, RanksError> {
+        let is_pipe = |file: &PathBuf| {
+            file == Path::new("-") || file.metadata().is_ok_and(|file| !file.is_file())
+        };
+        if files.iter().any(is_pipe) {
+            return Ok(Some(Ranks::alone()));
+        }
+        Ranks::join(|| {
+            let folder = std::env::current_dir().unwrap_or_default();
+            let words = Vec::from_iter(std::env::args_os().skip(1).chain([folder.into()]));
+            let contents = files
+                .iter()
+                .map(|file| fingerprint(&std::fs::read(file).ok()));
+            Some(Work {
+                identity: fingerprint(&(words, Vec::from_iter(contents))) as u64,
+                parts: usize::MAX,
+            })
+        })
     }
 
     /// A process on its own.

@@ -34,6 +34,11 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(180);
 /// How long stopped ranks get to send their last work.
 pub(crate) const LAST_CALL: Duration = Duration::from_secs(20);
 
+/// A message of more bytes than this holds subtrees.
+const LONGEST_EMPTY_MESSAGE: usize = 64;
+/// About a slice and a round of messages. In this time, twice as many ranks can get work.
+const DOUBLING: Duration = Duration::from_millis(15);
+
 const ADVICE: &str = "use the mpirun of the MPI that stroop was built with, or srun --mpi=pmix for Open MPI \
     and --mpi=pmi2 for MPICH, or give each task a --shard of its own";
 
@@ -99,7 +104,7 @@ pub struct Ranks {
     has_stopped: bool,
     has_ended: bool,
     failure: Option<RanksError>,
-    /// The number, bytes and processor time of the messages about subtrees that this rank received.
+    /// The number, bytes and processor time of the messages with subtrees that this rank handled.
     traffic: (u64, usize, f64),
 }
 
@@ -161,7 +166,7 @@ impl Ranks {
     }
 
     fn tell_awaited(&mut self, message: &impl Serialize) {
-        (self.last_heard.keys()).for_each(|&rank| send(&mut self.world, rank, message));
+        (self.last_heard.keys()).for_each(|&rank| _ = send(&mut self.world, rank, message));
     }
 
     /// The next message for the caller, and its sender. On the way, it answers the ranks that ask
@@ -187,10 +192,12 @@ impl Ranks {
                         Some(peer) => peer.receive(rank, message, journals),
                         None => vec![(rank, PeerMessage::refusal())],
                     };
-                    self.post(answers);
-                    let (count, size, seconds) = self.traffic;
-                    let spent = start.map_or(0.0, |start| thread_seconds() - start);
-                    self.traffic = (count + 1, size + bytes.len(), seconds + spent);
+                    let moved = bytes.len() + self.post(answers);
+                    if let Some(start) = start.filter(|_| moved > LONGEST_EMPTY_MESSAGE) {
+                        let (count, size, seconds) = self.traffic;
+                        self.traffic =
+                            (count + 1, size + moved, seconds + thread_seconds() - start);
+                    }
                 }
                 Header::Alive => {}
                 Header::Stop => self.must_stop = true,
@@ -206,10 +213,10 @@ impl Ranks {
         None
     }
 
-    fn post(&mut self, messages: Vec<(usize, PeerMessage)>) {
-        for (rank, message) in messages {
-            send(&mut self.world, rank, &Header::Stealing(message));
-        }
+    /// Returns the bytes that it sent.
+    fn post(&mut self, messages: Vec<(usize, PeerMessage)>) -> usize {
+        let post = |(rank, message)| send(&mut self.world, rank, &Header::Stealing(message));
+        messages.into_iter().map(post).sum()
     }
 
     /// Must be called many times a second. It returns finished loans, asks for subtrees if
@@ -248,6 +255,11 @@ impl Ranks {
     /// journals are complete until the next call of [`Ranks::receive`].
     pub(crate) fn recall_loans(&mut self) -> bool {
         self.peer.as_mut().is_none_or(Peer::recall_loans)
+    }
+
+    /// Roughly the time that every rank loses when all loans are called in, until they spread again.
+    pub(crate) fn recall_time(&self) -> Duration {
+        DOUBLING * self.count().ilog2()
     }
 
     /// Stops lending and borrowing. Rank 0 also stops the other ranks.
@@ -311,9 +323,7 @@ impl Drop for Ranks {
             self.wind_down(LAST_CALL, |()| {});
         }
         let (count, bytes, seconds) = self.traffic;
-        tracing::debug!(
-            "received {count} messages about subtrees: {bytes} bytes in {seconds:.6} s"
-        );
+        tracing::debug!("handled {count} messages with subtrees: {bytes} bytes in {seconds:.6} s");
         if !self.is_first() {
             self.end(None);
             while !self.last_heard.is_empty() {
@@ -324,16 +334,18 @@ impl Drop for Ranks {
         } else if let Some(&rank) = self.last_heard.keys().next() {
             self.abort_for(rank);
         } else {
-            (1..self.count()).for_each(|rank| send(&mut self.world, rank, &Header::Dismiss));
+            (1..self.count()).for_each(|rank| _ = send(&mut self.world, rank, &Header::Dismiss));
         }
     }
 }
 
-fn send(world: &mut Option<World>, rank: usize, message: &impl Serialize) {
-    if let Some(world) = world {
-        let bytes = postcard::to_stdvec(message).expect("every message can be serialised");
-        world.send(rank, bytes);
-    }
+/// Returns the bytes that it sent.
+fn send(world: &mut Option<World>, rank: usize, message: &impl Serialize) -> usize {
+    let Some(world) = world else { return 0 };
+    let bytes = postcard::to_stdvec(message).expect("every message can be serialised");
+    let length = bytes.len();
+    world.send(rank, bytes);
+    length
 }
 
 /// The time that this process has been running, without the time that a scheduler suspended it.

@@ -1,7 +1,7 @@
 //! The statistics of every cell, laid out over (ensemble, n, p).
 
 use super::{Cell, Results, Statistics};
-use crate::ensemble::{Ensemble, ensemble_upper};
+use crate::ensemble::{Ensemble, ensemble_upper, predicted};
 use std::collections::{BTreeSet, HashMap};
 
 /// What theory says of a cell, whatever its samples are.
@@ -143,7 +143,7 @@ impl Results {
             place: axes.place(cell),
             statistics: record.statistics(cell.ensemble),
             theory: *known.entry(cell).or_insert_with(|| Theory {
-                predicted: cell.predicted(),
+                predicted: predicted(cell.ensemble, cell.n as usize, cell.p as usize),
                 ensemble_upper: ensemble_upper(cell.ensemble, cell.n as usize, cell.p as usize),
             }),
         })

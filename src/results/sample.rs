@@ -21,13 +21,6 @@ pub struct Cell {
     pub p: u32,
 }
 
-impl Cell {
-    /// The first-moment estimate of capacity, where the theory has one. It is not a bound.
-    pub fn predicted(self) -> Option<f64> {
-        crate::ensemble::predicted(self.ensemble, self.n as usize, self.p as usize)
-    }
-}
-
 impl fmt::Display for Cell {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} N={} P={}", self.ensemble, self.n, self.p)

@@ -4,7 +4,7 @@ use super::commands::Cluster;
 use super::files::{Files, Role};
 use super::queue::{self, Queued};
 use super::{Options, SlurmError};
-use crate::results::{Cell, Results, Unfinished, read_if_present, shard_files};
+use crate::results::{Cell, Record, Results, Unfinished, read_if_present, shard_files};
 use crate::sweep::Job;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -90,7 +90,13 @@ impl Status {
         }
         status.done = status.requested - job.pending_by_shard(&union.results, 1)[0];
         for (&(cell, sample), solve) in &union.results.unfinished {
-            if (job.grid.cells.get(&cell)).is_some_and(|asked| sample < asked.requested) {
+            let is_asked =
+                (job.grid.cells.get(&cell)).is_some_and(|asked| sample < asked.requested);
+            let is_settled = |record: &Record| {
+                (record.sample(sample))
+                    .is_some_and(|row| record.is_settled(row, &job.solver.settings))
+            };
+            if is_asked && !is_settled(&union.results.cells[&cell]) {
                 let Unfinished {
                     seconds,
                     nodes,

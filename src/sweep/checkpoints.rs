@@ -31,11 +31,13 @@ pub(super) struct Checkpoints {
 
 impl Checkpoints {
     /// A save that fails cancels the `monitor`: work that cannot be kept is not worth doing.
-    pub fn start(store: Store, monitor: &Monitor) -> Checkpoints {
+    /// Each checkpoint also costs the ranks their `recall_time`.
+    pub fn start(store: Store, recall_time: Duration, monitor: &Monitor) -> Checkpoints {
         let (requests, inbox) = mpsc::channel();
         let (monitor, save_is_near) = (monitor.clone(), Arc::new(AtomicBool::new(false)));
         let notice = save_is_near.clone();
-        let work = move || keep(store, inbox, &notice).inspect_err(|_| monitor.cancel());
+        let work =
+            move || keep(store, recall_time, inbox, &notice).inspect_err(|_| monitor.cancel());
         Checkpoints {
             requests,
             save_is_near,
@@ -78,11 +80,12 @@ fn delay(unsaved_samples: usize) -> Duration {
 
 fn keep(
     mut store: Store,
+    recall_time: Duration,
     inbox: Receiver<Request>,
     notice: &AtomicBool,
 ) -> Result<Store, ResultsError> {
     let start = Instant::now();
-    let mut due = start + interval(Duration::ZERO, store.last_transfer());
+    let mut due = start + interval(Duration::ZERO, store.last_transfer() + recall_time);
     let mut unsaved = Output::default();
     let mut noticed = None;
     // Not counted before the first save, which comes early to show that saving works.
@@ -112,7 +115,7 @@ fn keep(
                 tracing::debug!("saved in {:.3} s", store.last_transfer().as_secs_f64());
                 new_samples = Some(0);
             }
-            due = Instant::now() + interval(start.elapsed(), store.last_transfer());
+            due = Instant::now() + interval(start.elapsed(), store.last_transfer() + recall_time);
             noticed = None;
         }
         if last {

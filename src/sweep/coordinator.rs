@@ -63,7 +63,7 @@ pub(super) fn coordinate(
     }
     let total = pending.spans.iter().map(|span| u64::from(span.count)).sum();
     let tally = Tally {
-        checkpoints: Checkpoints::start(store, monitor),
+        checkpoints: Checkpoints::start(store, ranks.recall_time(), monitor),
         samples: (0, total),
         seconds: (0.0, job.solver.guess_total(&pending.spans)),
     };

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -28,6 +29,18 @@ def run(*words, status=0, **options):
     )
     assert status is None or done.returncode == status, done.stdout
     return done.stdout
+
+
+def path_with(folder):
+    return {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"}
+
+
+def wrap(program, folder, body):
+    """An environment whose `program` is a shell script, in which $real is SLURM's."""
+    wrapper = folder / program
+    wrapper.write_text(f"#!/bin/bash\nreal={shutil.which(program)}\n{body}\n")
+    wrapper.chmod(0o755)
+    return path_with(folder)
 
 
 def queue(field="%i"):
@@ -75,7 +88,7 @@ class Process:
     pid: int
 
     def freeze(self):
-        """Hold it still, so that it cannot finish before the test has had its turn."""
+        """Hold it still, so that it takes no processor time while the test waits."""
         os.kill(self.pid, signal.SIGSTOP)
 
     def thaw_once_signalled(self):
@@ -101,6 +114,12 @@ class Job:
     def write(self, grid, slurm=""):
         self.path.parent.mkdir(exist_ok=True)
         self.path.write_text(f"{grid}\n[slurm]\n{slurm}\n")
+
+    def shorten(self, grid):
+        """Give the tasks that start from now on another grid."""
+        [copy] = self.beside(".slurm").glob("job-*.toml")
+        copy.write_text(grid)
+        self.write(grid)
 
     def beside(self, ending):
         return self.path.with_name(self.path.stem + ending)

@@ -1,25 +1,19 @@
-"""A job whose size suits the machine, and the bounds that a plain sweep gives it."""
+"""A job that can be made endless, and the bounds that a plain sweep gives it."""
 
-import math
-import resource
 from dataclasses import dataclass
 
 import pytest
 from cluster import Job, drain, run
 
-# The budget leaves the larger networks inexact.
+# The budget leaves the largest networks inexact. Without it, their searches would take hours.
 GRID = """
 ensemble = "regular,ring"
-n = "8,24,56"
-p = "2,4,7"
+n = "8,12,104"
+p = "2,10"
 seed = 11
 budget = 20000
 effort = 20
 """
-
-# A shard first saves after a second, and must then still have work left to interrupt.
-SHARD_SECONDS = 2.5
-MOST_SHARDS = 4
 
 
 @dataclass(frozen=True)
@@ -33,32 +27,25 @@ class Work:
     def grid(self):
         return f"{GRID}samples = {self.samples}"
 
+    @property
+    def endless(self):
+        """The same samples. No task can finish them before its test calls `Job.shorten`."""
+        return self.grid.replace("20000", "1e18")
+
     def cut(self, samples):
         """The same with fewer samples."""
         kept = {key: pair for key, pair in self.bounds.items() if key[3] < samples}
         return Work(samples, kept)
 
-    def for_cores(self, cores):
-        """Enough to keep so many cores busy beyond their first checkpoint."""
-        return self.cut(self.samples * cores // MOST_SHARDS)
-
 
 @pytest.fixture(scope="session")
 def work(tmp_path_factory):
-    def sweep(samples):
-        job = Job(tmp_path_factory.mktemp("plain") / "plain.toml")
-        job.write(Work(samples, {}).grid)
-        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-        job.stroop("sweep", "--threads", "1")
-        return job, resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
-
-    samples = 8
-    while (seconds := sweep(samples)[1]) < 0.4:
-        samples *= 2
-    samples = math.ceil(samples * SHARD_SECONDS * MOST_SHARDS / seconds)
-    bounds = sweep(samples)[0].bounds()
+    job = Job(tmp_path_factory.mktemp("plain") / "plain.toml")
+    job.write(Work(8, {}).grid)
+    job.stroop("sweep", "--threads", "1")
+    bounds = job.bounds()
     assert {bool(lower == upper) for lower, upper in bounds.values()} == {True, False}
-    return Work(samples, bounds)
+    return Work(8, bounds)
 
 
 @pytest.fixture

@@ -6,22 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from cluster import STROOP, Job, bounds, detail, drain, queue, run
+from cluster import STROOP, Job, bounds, detail, drain, path_with, queue, run, wrap
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "slurm"
 HOLD = 'options = ["--hold"]'
-
-
-def path_with(folder):
-    return {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"}
-
-
-def wrap_sbatch(folder, body):
-    """An environment whose `sbatch` is a shell script, in which $real is SLURM's."""
-    wrapper = folder / "sbatch"
-    wrapper.write_text(f"#!/bin/bash\nreal={shutil.which('sbatch')}\n{body}\n")
-    wrapper.chmod(0o755)
-    return path_with(folder)
 
 
 def release():
@@ -102,7 +90,22 @@ def test_the_sites_limits_are_respected(job, work, tmp_path):
             echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2 && exit 1
         exec $real "$@"
     """
-    assert "shards 0-2 of 3" in job.stroop("submit", env=wrap_sbatch(tmp_path, quota))
+    assert "shards 0-2 of 3" in job.stroop(
+        "submit", env=wrap("sbatch", tmp_path, quota)
+    )
+
+
+def test_a_full_quota_leaves_a_place_for_the_merge(job, work, tmp_path):
+    job.write(work.cut(4).grid, f"array = 8\n{HOLD}")
+    quota = """
+        [[ $* =~ --array=0-([0-9]+) ]]
+        (($(squeue --noheader --array | wc -l) + BASH_REMATCH[1] + 1 > 4)) &&
+            echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2 && exit 1
+        exec $real "$@"
+    """
+    said = job.stroop("submit", env=wrap("sbatch", tmp_path, quota))
+    assert "shards 0-2 of 3" in said and "merges into" in said
+    assert len(queue()) == 4
 
 
 def test_a_submission_that_reports_failure_is_not_repeated(job, work, tmp_path):
@@ -110,7 +113,7 @@ def test_a_submission_that_reports_failure_is_not_repeated(job, work, tmp_path):
     timeout = (
         '$real "$@" >/dev/null; echo "sbatch: error: Socket timed out" >&2; exit 1'
     )
-    assert len(job.submit(env=wrap_sbatch(tmp_path, timeout))) == 2
+    assert len(job.submit(env=wrap("sbatch", tmp_path, timeout))) == 2
     assert not job.submit()
     assert len(queue()) == 3
 
@@ -160,7 +163,8 @@ def test_the_shipped_batch_scripts(job, work):
 
 
 def test_srun_without_mpi_is_an_error(job, work):
-    job.write(work.cut(2).grid, "nodes = 2\nlauncher = 'srun -K --mpi=none'")
+    table = "array = 2\nnodes = 2\nlauncher = 'srun -K --mpi=none'"
+    job.write(work.cut(2).grid, table)
     array, _ = job.submit()
     drain()
     assert detail(f"{array}_0", "JobState") == "FAILED"

@@ -126,6 +126,14 @@ impl Journal {
         (self.contents().open.last()).map_or(0.0, |listed| listed.search.progress().1)
     }
 
+    /// The subtrees that this process is exploring, or could, in all the searches under way.
+    pub fn open_subtrees(&self) -> usize {
+        let open = &self.contents().open;
+        open.iter()
+            .map(|listed| listed.search.subtrees_at_hand())
+            .sum()
+    }
+
     fn contents(&self) -> MutexGuard<'_, Contents> {
         self.0
             .contents

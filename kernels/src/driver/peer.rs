@@ -214,11 +214,9 @@ impl Peer {
     fn has_idle_thread(&self, journals: &[Journal]) -> bool {
         let threads = self.pool.current_num_threads();
         // A solve that is between searches keeps one thread busy.
-        let own = |journal: &Journal| {
-            let searches = journal.open_searches().into_iter();
-            (searches.map(|listed| listed.search.subtrees_at_hand()))
-                .reduce(|a, b| a + b)
-                .unwrap_or(1)
+        let own = |journal: &Journal| match journal.open_searches().is_empty() {
+            true => 1,
+            false => journal.open_subtrees(),
         };
         let borrowed = |loan: &Borrowed| {
             (loan.search.get()).map_or(threads, |search| search.subtrees_at_hand())

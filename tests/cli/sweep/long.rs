@@ -1,7 +1,9 @@
-//! Samples that outlast a run.
+//! Samples and solves that outlast a run.
 
-use super::{Running, bounds, clean, read, wait_until};
-use crate::support::Scratch;
+use super::{Running, bounds, clean, read, signal, wait_until};
+use crate::support::{STROOP, Scratch};
+use serde_json::Value;
+use std::process::Stdio;
 
 /// One sample whose search takes a second or two.
 pub const LONG: &str = "--n 68 --p 8 --samples 1 --effort 50";
@@ -48,4 +50,63 @@ fn a_sample_that_no_run_has_time_for_ends_with_the_same_bounds() {
     });
     assert_eq!(bounds(&scratch, "sweep.h5"), clean(LONG));
     assert!(read(&scratch, "sweep.h5").unfinished.is_empty());
+}
+
+/// Solves the network that [`solve_plainly`] writes.
+pub const SOLVE: &str = "solve long.csv --json --effort 50";
+
+/// All of a solve's output that must repeat.
+pub fn answer(json: &[u8]) -> Value {
+    let mut answer: Value = serde_json::from_slice(json).unwrap();
+    answer.as_object_mut().unwrap().remove("seconds");
+    answer
+}
+
+pub fn solve_plainly(scratch: &Scratch) -> Value {
+    scratch.write("long.csv", scratch.succeeds("generate --n 68 --p 8"));
+    answer(scratch.succeeds(SOLVE).as_bytes())
+}
+
+#[test]
+fn a_solve_goes_on_from_its_checkpoint_and_from_no_other() {
+    let scratch = Scratch::new();
+    let expected = solve_plainly(&scratch);
+    let resumable = format!("{SOLVE} --checkpoint state");
+    scratch.write("hopeless.csv", scratch.succeeds("generate --n 104 --p 10"));
+    let mut other = scratch.command(
+        STROOP,
+        "solve hopeless.csv --budget 1e18 --effort 5 --checkpoint state",
+    );
+    let mut other = other.spawn().unwrap();
+    wait_until(|| scratch.path("state").exists());
+    other.kill().and_then(|()| other.wait()).unwrap();
+
+    let mut threads = [1, 2].into_iter().cycle();
+    wait_until(|| {
+        let mut command = scratch.command(
+            STROOP,
+            &format!("{resumable} --threads {}", threads.next().unwrap()),
+        );
+        let child = command.stdout(Stdio::piped()).spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        signal("TERM", &child.id().to_string());
+        let output = child.wait_with_output().unwrap();
+        assert!(matches!(output.status.code(), None | Some(0 | 75)));
+        assert!(!output.status.success() || answer(&output.stdout) == expected);
+        output.status.success()
+    });
+
+    let whole = std::fs::read(scratch.path("state")).unwrap();
+    scratch.write("state", &whole[..whole.len() / 2]);
+    let output = scratch.exits(&resumable, 0);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("starts again"));
+    assert_eq!(answer(&output.stdout), expected);
+    scratch.refuses(
+        &format!("{SOLVE} --checkpoint long.csv"),
+        &["long.csv is not a checkpoint"],
+    );
+    scratch.refuses(
+        &format!("{SOLVE} --checkpoint absent/state"),
+        &["absent/state"],
+    );
 }

@@ -1,6 +1,6 @@
 //! Sweeps under a real `mpirun`.
 
-use super::long::{HOPELESS, LONG, saved_nodes};
+use super::long::{HOPELESS, LONG, SOLVE, answer, saved_nodes, solve_plainly};
 use super::measures::BOTH;
 use super::{
     ENDLESS, MIXED, Running, STARVED, assert_resumes, bounds, clean, read, signal, wait_until,
@@ -23,8 +23,12 @@ const OPEN_MPI: [(&str, &str); 9] = [
 
 /// Three ranks, each of which first notes its process in `pid.RANK` and runs the shell's `prelude`.
 fn mpirun(scratch: &Scratch, prelude: &str, job: &str) -> Command {
+    launch(scratch, prelude, &format!("sweep {job}"))
+}
+
+fn launch(scratch: &Scratch, prelude: &str, command: &str) -> Command {
     let script = format!(
-        "rank=$OMPI_COMM_WORLD_RANK; echo $$ > pid.$rank; {prelude}\nexec \"$0\" sweep {job}"
+        "rank=$OMPI_COMM_WORLD_RANK; echo $$ > pid.$rank; {prelude}\nexec \"$0\" {command}"
     );
     let mut command = scratch.command("mpirun", "-n 3 sh -c");
     // Launchers that start at the same moment race to make a shared session folder.
@@ -159,15 +163,42 @@ fn ranks_without_a_sample_share_the_search_of_one() {
     ));
     assert_eq!(status, Some(0), "{log}");
     assert_eq!(bounds(&scratch, "sweep.h5"), clean(LONG));
-    let bytes = |line: &str| {
-        line.split("subtrees: ")
-            .nth(1)?
-            .split(' ')
-            .next()?
-            .parse::<u32>()
-            .ok()
-    };
-    assert!(log.lines().filter_map(bytes).max() > Some(5000), "{log}");
+    assert!(has_shared_subtrees(&log), "{log}");
+}
+
+fn has_shared_subtrees(log: &str) -> bool {
+    let mut counts = log
+        .lines()
+        .filter(|line| line.contains("messages with subtrees"));
+    counts.any(|line| !line.contains("handled 0 "))
+}
+
+#[test]
+fn ranks_share_one_solve_unless_their_networks_differ() {
+    let scratch = Scratch::new();
+    let expected = solve_plainly(&scratch);
+    let output = launch(&scratch, "", &format!("{SOLVE} --threads 1 --verbose"))
+        .output()
+        .unwrap();
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.success() && has_shared_subtrees(&log),
+        "{log}"
+    );
+    assert_eq!(answer(&output.stdout), expected);
+
+    let own = "\"$0\" generate --n $((rank + 5)) --p 1 > $rank.csv";
+    let (status, log) = outcome(launch(&scratch, own, "solve $rank.csv"));
+    assert_eq!(status, Some(0), "{log}");
+    assert!(
+        (5..8).all(|n| log.contains(&format!("capacity {n}"))),
+        "{log}"
+    );
+    let (status, log) = outcome(launch(&scratch, "", "solve absent.csv"));
+    assert!(
+        status == Some(2) && log.matches("absent.csv").count() == 1,
+        "{log}"
+    );
 }
 
 #[test]
