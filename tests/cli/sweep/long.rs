@@ -75,7 +75,7 @@ fn a_solve_goes_on_from_its_checkpoint_and_from_no_other() {
     scratch.write("hopeless.csv", scratch.succeeds("generate --n 104 --p 10"));
     let mut other = scratch.command(
         STROOP,
-        "solve hopeless.csv --budget 1e18 --effort 5 --checkpoint state",
+        "solve -q hopeless.csv --budget 1e18 --effort 5 --checkpoint state",
     );
     let mut other = other.spawn().unwrap();
     wait_until(|| scratch.path("state").exists());
@@ -87,7 +87,11 @@ fn a_solve_goes_on_from_its_checkpoint_and_from_no_other() {
             STROOP,
             &format!("{resumable} --threads {}", threads.next().unwrap()),
         );
-        let child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         std::thread::sleep(std::time::Duration::from_millis(300));
         signal("TERM", &child.id().to_string());
         let output = child.wait_with_output().unwrap();
