@@ -8,6 +8,7 @@ use serde_json::{Number, Value};
 use std::borrow::Cow;
 use std::fmt;
 use std::time::Instant;
+use stroop_kernels::graded::{self, BadProblem};
 use stroop_kernels::{
     self as kernels, Graph, GraphTooLarge, Kernel, Monitor, Settings, Solution, Task,
 };
@@ -17,21 +18,45 @@ use stroop_kernels::{
 pub struct Question {
     /// Tasks whose weight is at most this in size are removed first.
     pub threshold: Option<f64>,
+    /// A task may take interference up to this multiple of its own weight. `None` is 0.
+    pub tolerance: Option<f64>,
+    /// The total weight is maximised, and not the number of tasks.
+    pub values: bool,
 }
 
 impl Question {
-    /// A question for each of the thresholds, or one if there are none.
-    pub fn each(thresholds: &[f64]) -> Result<Vec<Question>, BadData> {
-        let question = |threshold| Question { threshold };
-        Ok(optional(thresholds)?.into_iter().map(question).collect())
+    /// A question for each threshold with each tolerance. Either list may be empty.
+    pub fn each(
+        thresholds: &[f64],
+        tolerances: &[f64],
+        values: bool,
+    ) -> Result<Vec<Question>, BadData> {
+        let (thresholds, tolerances) = (optional(thresholds)?, optional(tolerances)?);
+        let with = |threshold| {
+            tolerances.iter().map(move |&tolerance| Question {
+                threshold,
+                tolerance,
+                values,
+            })
+        };
+        Ok(thresholds.into_iter().flat_map(with).collect())
     }
 
     /// The threshold with which to read a network, so that all the `questions` can be asked of it.
+    /// Under a tolerance, a matrix without zeros is meaningful as it is.
     pub fn reading_threshold(questions: &[Question]) -> Option<f64> {
-        questions
-            .iter()
-            .filter_map(|question| question.threshold)
-            .reduce(f64::min)
+        let lowest = |question: &Question| question.threshold.or(question.tolerance.map(|_| 0.0));
+        questions.iter().filter_map(lowest).reduce(f64::min)
+    }
+
+    /// What to tell a user who asks this of a network without weights.
+    pub fn warning(&self, labelled: &LabelledNetwork) -> Option<&'static str> {
+        let has_use = self.is_graded() && labelled.weights.is_none();
+        has_use.then_some("every task has weight 1; in an edge list, weights are the third column or the one headed `weight`")
+    }
+
+    fn is_graded(&self) -> bool {
+        self.values || self.tolerance.is_some_and(|tolerance| tolerance != 0.0)
     }
 
     /// The network that this question is about, if it is within the limits of the searches.
@@ -68,6 +93,9 @@ pub enum SolveError {
     /// The threshold or the tolerance is out of range.
     #[error(transparent)]
     Data(#[from] BadData),
+    /// The weights or the tolerance cannot be used.
+    #[error(transparent)]
+    Graded(#[from] BadProblem),
     /// The interference graph cannot be stored.
     #[error("{0}; leave out --kernel graph")]
     GraphTooLarge(#[from] GraphTooLarge),
@@ -85,9 +113,12 @@ pub struct Answer {
     /// The threshold, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
-    /// The size of the witness.
+    /// The tolerance, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<f64>,
+    /// The size of the witness, or its total weight.
     pub lower: Number,
-    /// No set of tasks that can run together is larger.
+    /// No set of tasks that can run together is larger, or weighs more.
     pub upper: Number,
     /// Whether the bounds meet.
     pub exact: bool,
@@ -113,10 +144,33 @@ impl Answer {
     fn of<Member>(solution: &Solution<Member>, start: Instant) -> Answer {
         Answer {
             threshold: None,
+            tolerance: None,
             lower: solution.lower().into(),
             upper: solution.upper.into(),
             exact: solution.is_exact(),
             upper_method: solution.upper_method.name(),
+            budget_needed: solution.budget_needed,
+            nodes: solution.nodes,
+            seconds: start.elapsed().as_secs_f64(),
+            tasks: Vec::new(),
+            indices: None,
+            cancelled: solution.cancelled,
+        }
+    }
+
+    fn of_graded(solution: &graded::Solution, values: bool, start: Instant) -> Answer {
+        let total = |total: f64| {
+            Number::from_f64(total)
+                .filter(|_| values)
+                .unwrap_or((total as u64).into())
+        };
+        Answer {
+            threshold: None,
+            tolerance: None,
+            lower: total(solution.lower),
+            upper: total(solution.upper),
+            exact: solution.is_exact,
+            upper_method: solution.upper_method,
             budget_needed: solution.budget_needed,
             nodes: solution.nodes,
             seconds: start.elapsed().as_secs_f64(),
@@ -198,12 +252,26 @@ pub fn solve_network(
 ) -> Result<Answer, SolveError> {
     let labelled = question.subject(labelled, settings)?;
     let start = Instant::now();
-    let solution = kernels::solve(&labelled.network, settings, monitor);
-    let (answer, witness) = (Answer::of(&solution, start), solution.witness);
+    let (answer, witness) = if question.is_graded() {
+        let ones = || vec![1.0; labelled.network.task_count()].into();
+        let weights = labelled.weights.as_deref().map_or_else(ones, Cow::Borrowed);
+        let tolerance = question.tolerance.unwrap_or(0.0);
+        let problem =
+            graded::Problem::new(&labelled.network, &weights, tolerance, question.values)?;
+        let solution = graded::solve(&problem, settings, monitor);
+        (
+            Answer::of_graded(&solution, question.values, start),
+            solution.witness,
+        )
+    } else {
+        let solution = kernels::solve(&labelled.network, settings, monitor);
+        (Answer::of(&solution, start), solution.witness)
+    };
     let indices = witness.iter().map(|task| [task.input, task.output]);
     let name = |&task: &Task| Value::from(labelled.task_json(task));
     Ok(Answer {
         threshold: question.threshold,
+        tolerance: question.tolerance,
         tasks: witness.iter().map(name).collect(),
         indices: labelled.has_labels().then(|| indices.collect()),
         ..answer

@@ -15,6 +15,7 @@ pub mod count;
 pub mod driver;
 mod fractional;
 mod general;
+pub mod graded;
 mod graph;
 mod interference;
 pub mod local;

@@ -19,6 +19,7 @@ Examples:
   stroop solve tasks.csv
   stroop solve workspace.mat:A other.npy --json
   stroop solve weights.csv --threshold 0.1,0.2,0.5
+  stroop solve weights.csv --tolerance 0,0.25,0.5 --values
   stroop generate --ensemble regular --n 40 --p 4 | stroop solve -
   stroop solve --clique brock200_1.clq.gz
   mpirun -n 8 stroop solve hard.csv --budget 1e13 --checkpoint hard.checkpoint
@@ -41,6 +42,12 @@ pub struct Args {
     /// Keep only the weights whose size is above R; a list gives a result for each
     #[arg(long, value_name = "R,...", value_delimiter = ',', value_parser = parse_at_least_zero, allow_negative_numbers = true)]
     threshold: Vec<f64>,
+    /// Let a task take interference of up to T times its own weight; a list gives a result for each
+    #[arg(long, value_name = "T,...", value_delimiter = ',', value_parser = parse_at_least_zero, allow_negative_numbers = true, conflicts_with_all = ["graph", "clique"])]
+    tolerance: Vec<f64>,
+    /// Maximise the total weight of the tasks, not their number
+    #[arg(long, conflicts_with_all = ["graph", "clique"])]
+    values: bool,
     /// Print a JSON object per result
     #[arg(long)]
     json: bool,
@@ -69,7 +76,7 @@ enum Subject {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let settings = args.solver.settings()?;
-    let questions = Question::each(&args.threshold)?;
+    let questions = Question::each(&args.threshold, &args.tolerance, args.values)?;
     let long = LongSolve {
         checkpoint: args.checkpoint.as_deref(),
         threads: args.solver.threads,
@@ -158,6 +165,12 @@ fn read<'a>(
     } else {
         let hints = args.layout.hints(Question::reading_threshold(questions));
         let Contents { items, is_stack } = read_networks(file, &hints)?;
+        if let Some(warning) = questions
+            .iter()
+            .find_map(|question| question.warning(&items[0]))
+        {
+            tracing::warn!("{}: {warning}", file.display());
+        }
         for (index, labelled) in items.into_iter().enumerate() {
             for question in questions {
                 let refusal = |cause| Failure::usage(format!("{}: {cause}", file.display()));
@@ -217,10 +230,13 @@ impl Problem<'_> {
         if let Some(threshold) = answer.threshold {
             write!(out, ", threshold {threshold}")?;
         }
-        let quantity = if args.clique {
-            "largest clique"
-        } else {
-            "capacity"
+        if let Some(tolerance) = answer.tolerance {
+            write!(out, ", tolerance {tolerance}")?;
+        }
+        let quantity = match (args.clique, args.values) {
+            (true, _) => "largest clique",
+            (_, true) => "total weight",
+            _ => "capacity",
         };
         writeln!(out, ": {quantity} {answer}")?;
         answer

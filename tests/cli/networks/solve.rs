@@ -135,3 +135,51 @@ fn a_bad_file_is_refused_before_any_search() {
     );
     scratch.refuses("solve ragged.csv", &["ragged.csv, line 2", "ragged"]);
 }
+
+#[test]
+fn lists_of_tolerances_and_thresholds_give_a_result_each() {
+    let scratch = Scratch::new();
+    scratch.write("w.csv", include_str!("../../../docs/examples/weights.csv"));
+    scratch.refuses("solve w.csv", &["no zero", "--threshold"]);
+    scratch.refuses("solve w.csv --tolerance -1", &["at least 0"]);
+    let results = |flags: &str| {
+        let lines = scratch.succeeds(&format!("solve w.csv {flags} --json"));
+        let result = |line| {
+            let answer: Value = serde_json::from_str(line).unwrap();
+            assert!(answer["exact"] == true && answer["upper_method"].is_string());
+            json!([answer["threshold"], answer["tolerance"], answer["upper"]])
+        };
+        Value::from_iter(lines.lines().map(result))
+    };
+    assert_eq!(
+        results("--tolerance 0,0.2,0.7"),
+        json!([[null, 0.0, 1], [null, 0.2, 2], [null, 0.7, 3]])
+    );
+    assert_eq!(
+        results("--tolerance 0.2 --values"),
+        json!([[null, 0.2, 1.8]])
+    );
+    assert_eq!(
+        results("--threshold 0.1,0.6 --tolerance 0"),
+        json!([[0.1, 0.0, 2], [0.6, 0.0, 3]])
+    );
+}
+
+#[test]
+fn the_budget_that_is_advised_narrows_the_bounds() {
+    let scratch = Scratch::new();
+    generate(&scratch, "hard", "regular", 60, 6);
+    let gap =
+        |answer: &Value| answer["upper"].as_u64().unwrap() - answer["lower"].as_u64().unwrap();
+    let first = json(&scratch, "solve hard --budget 10");
+    let second = json(
+        &scratch,
+        &format!("solve hard --budget {}", first["budget_needed"]),
+    );
+    assert!(gap(&second) < gap(&first), "{first} {second}");
+    assert!(
+        scratch
+            .succeeds("solve hard --budget 10")
+            .contains("should narrow these bounds")
+    );
+}
