@@ -356,8 +356,11 @@ fn check_names(list: &EdgeList, lines: &[usize]) -> Result<(), Flaw> {
             .iter()
             .filter(|(name, _)| name.bytes().all(|byte| byte.is_ascii_digit()))
             .count();
-        let mut spellings =
-            foldhash::HashMap::with_capacity_and_hasher(names.len(), Default::default());
+        let has_variants = names.iter().any(|&(name, _)| plain_spelling(name) != name);
+        let mut spellings = foldhash::HashMap::with_capacity_and_hasher(
+            if has_variants { names.len() } else { 0 },
+            Default::default(),
+        );
         for &(name, line) in &names {
             let fault = if matches!(
                 name,
@@ -379,7 +382,8 @@ fn check_names(list: &EdgeList, lines: &[usize]) -> Result<(), Flaw> {
             } else if 2 * numbers >= names.len() && !name.bytes().all(|byte| byte.is_ascii_digit())
             {
                 "a slip among numbers".into()
-            } else if let Some(other) = spellings.insert(plain_spelling(name), name) {
+            } else if has_variants && let Some(other) = spellings.insert(plain_spelling(name), name)
+            {
                 format!("another spelling of `{}`", excerpt(other))
             } else {
                 continue;

@@ -139,7 +139,8 @@ fn logged<T, const N: usize>(
 }
 
 pub(super) fn parse_network(text: &str, hints: &Hints) -> Result<Reading<LabelledNetwork>, Flaw> {
-    let is_metis = || *hints == Hints::default() && dimacs::metis(text).is_some();
+    let is_metis =
+        || hints.format.is_none() && hints.header.is_none() && dimacs::metis(text).is_some();
     if let Some(kind) = dimacs::heading(text)
         .map(|heading| heading.kind)
         .or(is_metis().then_some(Metis::KIND))
@@ -300,7 +301,7 @@ fn fit(text: &str, hints: &Hints, is_graph: bool) -> Result<Fit, Flaw> {
                 .map(|cell| plain_integer(cell))
                 .collect();
             let nodes = sizes
-                .filter(|sizes| columns.skipped > 0 && sizes.len() > 1)
+                .filter(|sizes| columns.skipped > 0 && sizes[..] != [list.edges().len() as u64])
                 .map_or(0, |sizes| sizes[0]);
             Ok(Fit {
                 has_header: columns.skipped > 0,

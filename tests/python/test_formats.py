@@ -62,7 +62,6 @@ def test_an_array_of_tasks_needs_its_flag(tmp_path: Path) -> None:
     [
         (np.ones(3), "two dimensions"),
         (np.ones((2, 2, 2, 2)), "two dimensions"),
-        (np.ones((2, 2, 2)), "a stack of 2 networks"),
         (np.ones((0, 3)), "no data"),
         (np.eye(3) * 1j, "not real numbers"),
         (np.array([["a", "b"]]), "not real numbers"),
@@ -95,7 +94,7 @@ def test_a_variable_is_chosen_by_name(tmp_path: Path) -> None:
     scipy.io.savemat(path, {"I": np.eye(3), "A": sparse, "note": "text"})
     assert "several matrices (I, A)" in refusal(path)
     assert tasks(f"{path}:A") == TASKS
-    assert "no variable `B`" in refusal(f"{path}:B")
+    assert "no variable or sheet `B`" in refusal(f"{path}:B")
     assert "holds text" in refusal(f"{path}:note")
     scipy.io.savemat(path, {"A": MATRIX * 1.0}, format="4")
     assert "version 5 or later" in refusal(path)
@@ -164,9 +163,21 @@ def test_a_stack_runs_first_in_numpy_and_last_in_matlab(tmp_path: Path) -> None:
     with (tmp_path / "7.mat").open("r+b") as start:
         start.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
     for path in tmp_path.iterdir():
-        printed = subprocess.check_output([os.environ["STROOP"], "solve", path, "--json"])
+        printed = subprocess.check_output(
+            [os.environ["STROOP"], "solve", path, "--json"]
+        )
         answers = [json.loads(line) for line in printed.splitlines()]
-        assert [(one["index"], one["lower"]) for one in answers] == [(0, 3), (1, 0), (2, 4)]
+        assert [(one["index"], one["lower"]) for one in answers] == [
+            (0, 3),
+            (1, 0),
+            (2, 4),
+        ]
+
+
+def test_profile_describes_each_network_of_a_stack(tmp_path: Path) -> None:
+    np.save(tmp_path / "a.npy", [np.eye(3), np.ones((3, 3))])
+    lines = profile(tmp_path / "a.npy").stdout.splitlines()
+    assert [json.loads(line)["capacity"] for line in lines] == [3, 1]
 
 
 def write_market(matrix: Any) -> Writer:

@@ -99,7 +99,17 @@ impl EdgeList {
         } else if self.edges.len() == MAX_ENTRIES {
             return Err(BadData::TooManyEntries);
         }
-        let ends = [self.node(first)?, self.node(second)?];
+        // Most lists give the edges of one node together, which saves hashing its name.
+        let start = match self.edges.last() {
+            Some(&([last, _], _))
+                if !first.starts_with(|c: char| c.is_ascii_digit())
+                    && self.names[last as usize] == first =>
+            {
+                last
+            }
+            _ => self.node(first)?,
+        };
+        let ends = [start, self.node(second)?];
         self.edges.push((ends, weight));
         Ok(())
     }
@@ -135,7 +145,7 @@ impl EdgeList {
             }
             layout = "an undirected edge list";
         }
-        let [inputs, outputs] = [0, 1].map(|side| self.renumber(side));
+        let [inputs, outputs] = self.renumber();
         let shape = [inputs.len(), outputs.len()];
         let (listed, mut repeat, mut contradiction) = (self.edges.len(), None, None);
         sort(&mut self.edges);
@@ -171,7 +181,8 @@ impl EdgeList {
     pub fn graph(self, hints: &Hints) -> Result<Reading<LabelledGraph>, BadData> {
         let threshold = at_least_zero(hints.threshold.unwrap_or(0.0))?;
         let mut graph = Graph::new(self.names.len())?;
-        let (places, names) = self.numbering(0..self.names.len() as u32);
+        let (places, nodes) = self.numbering(0..self.names.len() as u32);
+        let names: Vec<_> = nodes.iter().map(|&node| self.names[node].clone()).collect();
         let mut loops = 0;
         for &([a, b], _) in self
             .edges
@@ -285,32 +296,47 @@ impl EdgeList {
             .collect())
     }
 
-    /// Numbers one end of the edges from 0, and gives the names.
-    fn renumber(&mut self, side: usize) -> Vec<String> {
-        let (places, names) = self.numbering(self.edges().map(|ends| ends[side]));
+    /// Numbers each end of the edges from 0, and gives up the names of each.
+    fn renumber(&mut self) -> [Vec<String>; 2] {
+        let [(firsts, inputs), (seconds, outputs)] =
+            [0, 1].map(|side| self.numbering(self.edges().map(|ends| ends[side])));
         for (ends, _) in &mut self.edges {
-            ends[side] = places[ends[side] as usize];
+            *ends = [firsts[ends[0] as usize], seconds[ends[1] as usize]];
         }
-        names
+        let mut name = |node: usize, is_needed_again| match is_needed_again {
+            true => self.names[node].clone(),
+            false => std::mem::take(&mut self.names[node]),
+        };
+        let inputs = inputs
+            .into_iter()
+            .map(|node| name(node, seconds[node] != ABSENT))
+            .collect();
+        [
+            inputs,
+            outputs.into_iter().map(|node| name(node, false)).collect(),
+        ]
     }
 
-    /// A place for each of the `mentioned` nodes, and their names. Numbers are put in order, so
-    /// that a network reads as its matrix would.
-    fn numbering(&self, mentioned: impl Iterator<Item = u32>) -> (Vec<u32>, Vec<String>) {
+    /// A place for each of the `mentioned` nodes, and the node at each place. Numbers are put in
+    /// order, so that a network reads as its matrix would.
+    fn numbering(&self, mentioned: impl Iterator<Item = u32>) -> (Vec<u32>, Vec<usize>) {
         let mut is_seen = vec![false; self.names.len()];
-        let mut nodes: Vec<_> = mentioned
-            .filter(|&node| !std::mem::replace(&mut is_seen[node as usize], true))
-            .map(|node| (plain_integer(&self.names[node as usize]), node as usize))
+        let nodes = mentioned.map(|node| node as usize);
+        let mut nodes: Vec<_> = nodes
+            .filter(|&node| !std::mem::replace(&mut is_seen[node], true))
             .collect();
-        if nodes.iter().all(|(number, _)| number.is_some()) {
-            nodes.sort_unstable_by_key(|(number, _)| number.unwrap_or_default());
+        let numbered = nodes
+            .iter()
+            .map(|&node| Some((plain_integer(&self.names[node])?, node)));
+        if let Some(mut numbered) = numbered.collect::<Option<Vec<_>>>() {
+            numbered.sort_unstable_by_key(|&(number, _)| number);
+            nodes = numbered.into_iter().map(|(_, node)| node).collect();
         }
         let mut places = vec![ABSENT; self.names.len()];
-        let name = |(&(_, node), place): (&(_, usize), u32)| {
-            places[node] = place;
-            self.names[node].clone()
-        };
-        let names = nodes.iter().zip(0..).map(name).collect();
-        (places, names)
+        nodes
+            .iter()
+            .zip(0..)
+            .for_each(|(&node, place)| places[node] = place);
+        (places, nodes)
     }
 }

@@ -200,7 +200,10 @@ impl Matrix {
         let could_be_graph = rows == columns
             && loops < self.entries.len()
             && (loops == 0 || has_node_labels && self.is_binary())
-            && (down == across || !down.is_given() || !across.is_given())
+            && (down == across
+                || !down.is_given()
+                || !across.is_given()
+                || down.is_numeric() != across.is_numeric())
             && self.entries.iter().all(is_mirrored);
         could_be_graph.then(|| {
             let any = Hints {

@@ -166,6 +166,10 @@ fn a_file_with_two_readings_names_what_settles_it() {
             "--format matrix\n  an interference graph",
         ),
         ("0,1,0\n1,0,1\n0,1,0\n", "--format undirected"),
+        (
+            ",V1,V2,V3\n1,0,1,0\n2,1,0,1\n3,0,1,0\n",
+            "--format undirected",
+        ),
         ("2,0,0,0\n0,1,0,0\n1,1,1,0\n3,1,1,1\n", "--row-labels no"),
         ("1,2,2,4\n1,2,3,3\n", "--threshold"),
         ("Reiz,Antwort\nhue,say\nword,say\n", "line 1 is a header"),
