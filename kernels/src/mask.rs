@@ -8,6 +8,12 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 #[repr(transparent)]
 pub struct Mask<const W: usize>(pub [u64; W]);
 
+impl<const W: usize> Default for Mask<W> {
+    fn default() -> Self {
+        Mask::EMPTY
+    }
+}
+
 impl<const W: usize> Mask<W> {
     /// The set with no members.
     pub const EMPTY: Self = Mask([0; W]);

@@ -6,6 +6,12 @@ use super::{Lanes, Plane};
 pub(crate) trait ByteOps: Copy {
     fn splat_byte(byte: u8) -> Self;
 
+    /// The same 16 bytes in both halves.
+    fn repeated(bytes: &[u8; 16]) -> Self;
+
+    /// Each byte twice in a row.
+    fn doubled_bytes(self) -> [Self; 2];
+
     /// Saturates at 255.
     fn add_bytes(self, other: Self) -> Self;
 
@@ -14,6 +20,18 @@ pub(crate) trait ByteOps: Copy {
 
     /// 255 where the bytes are equal, and 0 elsewhere.
     fn equal_bytes(self, other: Self) -> Self;
+
+    fn wrapping_add_bytes(self, other: Self) -> Self;
+
+    fn min_bytes(self, other: Self) -> Self;
+
+    fn max_bytes(self, other: Self) -> Self;
+
+    /// Rounds up.
+    fn mean_bytes(self, other: Self) -> Self;
+
+    /// Within each half, the bytes that `order` names: each is below 16, or is 128 and gives 0.
+    fn shuffle_bytes(self, order: Self) -> Self;
 
     fn top_bits(self) -> u32;
 
@@ -24,7 +42,7 @@ pub(crate) trait ByteOps: Copy {
 
 /// 32 × `HALVES` bytes, for one or two halves.
 #[derive(Clone, Copy)]
-pub(crate) struct Bytes<L, const HALVES: usize>([L; HALVES]);
+pub(crate) struct Bytes<L, const HALVES: usize>(pub(super) [L; HALVES]);
 
 macro_rules! each_half {
     ($first:ident, $second:ident, $method:ident) => {{
@@ -100,7 +118,7 @@ impl<L: Lanes, const HALVES: usize> Bytes<L, HALVES> {
     #[inline(always)]
     pub fn largest(self) -> u8 {
         let (first, last) = (self.0[0], self.0[HALVES - 1]);
-        first.add_bytes(last.subtract_bytes(first)).largest_byte()
+        first.max_bytes(last).largest_byte()
     }
 
     /// The sum of bytes that are each below 128.

@@ -1,11 +1,15 @@
 //! Run-time choice of instruction set. A hot loop is written once and compiled once per [`Level`].
 
+mod byte_lanes;
 mod bytes;
 mod lanes;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod ymm;
+#[cfg(target_arch = "x86_64")]
+mod zmm;
 
+pub(crate) use byte_lanes::{BYTE_LANES, ByteLanes, ByteWork, HalfRow, NO_LANE, Row};
 pub(crate) use bytes::Bytes;
 pub(crate) use lanes::{LANES, LaneSet, LaneWork, Lanes, Plane};
 
@@ -85,6 +89,20 @@ impl Level {
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { work.with_avx2() },
             _ => work(),
+        }
+    }
+
+    /// Runs `work` on the byte lanes of the highest supported level up to `self`.
+    #[inline]
+    pub(crate) fn run_on_byte_lanes<W: ByteWork>(self, work: W) -> W::Output {
+        match self.supported() {
+            // SAFETY: `supported` found the level.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { zmm::run(work) },
+            // SAFETY: `supported` found the level.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { ymm::run_on_bytes(work) },
+            _ => work.run::<Bytes<wide::u64x4, 2>>(),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::bytes::ByteOps;
 use super::{Compiled, Lanes, Plane};
 use bytemuck::cast;
-use wide::{u8x32, u64x4};
+use wide::{u8x16, u8x32, u64x4};
 
 impl Lanes for u64x4 {
     #[inline(always)]
@@ -68,6 +68,22 @@ impl ByteOps for u64x4 {
     }
 
     #[inline(always)]
+    fn repeated(bytes: &[u8; 16]) -> Self {
+        cast([*bytes; 2])
+    }
+
+    #[inline(always)]
+    fn doubled_bytes(self) -> [Self; 2] {
+        let halves: [u8x16; 2] = cast(self);
+        halves.map(|half| {
+            cast([
+                u8x16::unpack_low(half, half),
+                u8x16::unpack_high(half, half),
+            ])
+        })
+    }
+
+    #[inline(always)]
     fn add_bytes(self, other: Self) -> Self {
         cast(bytes(self).saturating_add(bytes(other)))
     }
@@ -80,6 +96,33 @@ impl ByteOps for u64x4 {
     #[inline(always)]
     fn equal_bytes(self, other: Self) -> Self {
         cast(bytes(self).simd_eq(bytes(other)))
+    }
+
+    #[inline(always)]
+    fn wrapping_add_bytes(self, other: Self) -> Self {
+        cast(bytes(self) + bytes(other))
+    }
+
+    #[inline(always)]
+    fn min_bytes(self, other: Self) -> Self {
+        cast(bytes(self).min(bytes(other)))
+    }
+
+    #[inline(always)]
+    fn max_bytes(self, other: Self) -> Self {
+        cast(bytes(self).max(bytes(other)))
+    }
+
+    #[inline(always)]
+    fn mean_bytes(self, other: Self) -> Self {
+        let half_difference = (self ^ other).shift_down(1) & Self::splat_byte(127);
+        (self | other).subtract_bytes(half_difference)
+    }
+
+    #[inline(always)]
+    fn shuffle_bytes(self, order: Self) -> Self {
+        let [halves, orders]: [[u8x16; 2]; 2] = cast([self, order]);
+        cast([0, 1].map(|half| halves[half].shuffle_zeroing(orders[half])))
     }
 
     #[inline(always)]

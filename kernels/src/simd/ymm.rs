@@ -4,7 +4,7 @@
 //! three-input ones, and has twice the registers.
 
 use super::bytes::ByteOps;
-use super::{Compiled, LaneWork, Lanes, Plane};
+use super::{ByteWork, Bytes, Compiled, LaneWork, Lanes, Plane};
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 use std::sync::LazyLock;
@@ -22,9 +22,18 @@ pub(super) unsafe fn run<const AVX512: bool, W: LaneWork>(work: W) -> W::Output 
     )
 }
 
+/// # Safety
+/// The processor must support [`Level::Avx2`](super::Level::Avx2).
+pub(super) unsafe fn run_on_bytes<W: ByteWork>(work: W) -> W::Output {
+    Ymm::<false>::apart(
+        #[inline(always)]
+        || work.run::<Bytes<Ymm<false>, 2>>(),
+    )
+}
+
 macro_rules! avx2 {
     ($body:expr) => {
-        // SAFETY: only `run` names `Ymm`, so the processor supports its level.
+        // SAFETY: only `run` and `run_on_bytes` name `Ymm`, so the processor supports its level.
         unsafe { $body }
     };
 }
@@ -135,6 +144,22 @@ impl<const AVX512: bool> ByteOps for Ymm<AVX512> {
     }
 
     #[inline(always)]
+    fn repeated(bytes: &[u8; 16]) -> Self {
+        Self(avx2!(_mm256_broadcastsi128_si256(bytemuck::cast(*bytes))))
+    }
+
+    #[inline(always)]
+    fn doubled_bytes(self) -> [Self; 2] {
+        avx2!({
+            let quarters = _mm256_permute4x64_epi64::<0b11_01_10_00>(self.0);
+            [
+                Self(_mm256_unpacklo_epi8(quarters, quarters)),
+                Self(_mm256_unpackhi_epi8(quarters, quarters)),
+            ]
+        })
+    }
+
+    #[inline(always)]
     fn add_bytes(self, other: Self) -> Self {
         Self(avx2!(_mm256_adds_epu8(self.0, other.0)))
     }
@@ -147,6 +172,31 @@ impl<const AVX512: bool> ByteOps for Ymm<AVX512> {
     #[inline(always)]
     fn equal_bytes(self, other: Self) -> Self {
         Self(avx2!(_mm256_cmpeq_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn wrapping_add_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_add_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn min_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_min_epu8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn max_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_max_epu8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn mean_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_avg_epu8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn shuffle_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_shuffle_epi8(self.0, other.0)))
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 //! any choice that matters is made from a sample of the tree.
 
 use super::search::Search;
+use crate::two_mask::MAX_PRICED_SIDE;
 use crate::{Kernel, Network};
 
 /// The budget nodes in one node of the general search. A budget for that kernel counts its nodes.
@@ -88,7 +89,10 @@ impl Search {
         let bits = match self {
             Search::TwoMask | Search::SmallTwoMask => {
                 let choices = binomial(shape.inputs, size) * binomial(shape.outputs, size);
-                0.9 + 0.2 * rough_log2(choices) - 3.0 * (4.0 - degree).max(0.0)
+                let is_priced = shape.inputs.max(shape.outputs) <= MAX_PRICED_SIDE;
+                let by_prices =
+                    f64::from(is_priced) * 0.42 * (width / degree.max(4.0) - 5.0).max(0.0);
+                0.9 + 0.2 * rough_log2(choices) - 3.0 * (4.0 - degree).max(0.0) - by_prices
             }
             // Even its smallest trees take a few rounds.
             Search::Relaxation => (3.0 + width * (0.48 - 0.78 / degree)).max(14.0),

@@ -91,7 +91,7 @@ impl Query<'_> {
         let network = || piece.network().expect("the search fits the piece");
         match self.search {
             Search::TwoMask => {
-                let tree = two_mask::Question::new(network(), size, simd, self.limit, monitor);
+                let tree = two_mask::Question::new(network(), size, simd);
                 work.run(&tree, tree.root())
             }
             Search::SmallTwoMask => {
@@ -143,8 +143,7 @@ impl Query<'_> {
         };
         match (self.search, self.piece.network()) {
             (Search::TwoMask, Some(network)) => {
-                two_mask::Question::new(network, self.size, simd, cap, monitor)
-                    .estimate_nodes(cap, monitor)
+                two_mask::Question::new(network, self.size, simd).estimate_nodes(cap, monitor)
             }
             // Each of its nodes is a group that fills a batch.
             (Search::Relaxation, _) => sample(4),

@@ -1,166 +1,131 @@
-//! Up to 256 search nodes, taken from the stack and worked on together.
+//! The depth-first search, written once for both ways to work on many nodes together.
 
-use super::Question;
-use super::expand::Expansion;
-use super::number;
-use super::partners::Stranded;
-use super::scope::Scope;
-use super::stack::{Brood, Stack};
-use crate::simd::{LaneSet, LaneWork, Lanes, Plane};
+use super::partners::Pairing;
+use super::{Node, Question};
+use crate::Task;
+use crate::driver::Slice;
+use crate::simd::LaneSet;
 
-/// A batch that is nearly empty takes nearly as long as a full one, so it counts as this many nodes.
-pub(super) const FEWEST_CHARGED: usize = 64;
+/// Stranded components are rare in most networks, so the search looks for them only this often,
+/// until a look pays.
+const BATCHES_BETWEEN_LOOKS: u32 = 32;
 
-/// One thread's working memory for a [`Question`].
-pub(super) struct Batch<'a> {
-    question: &'a Question<'a>,
-    /// The nodes' bits: which components are open, which are chosen, and the tasks still needed.
-    planes: Vec<Plane>,
-    /// The lanes that hold a node.
-    pub alive: LaneSet,
-    scope: Scope,
-    scratch: Vec<Plane>,
-    brood: Brood,
+/// Nodes that wait, in depth-first order. The last is the first to be explored.
+pub(super) trait Waiting: Sized {
+    fn len(&self) -> usize;
+
+    /// Cuts the stack into parts, in the order in which to explore them.
+    fn split(self) -> Vec<Node>;
 }
 
-impl<'a> Batch<'a> {
-    pub fn new(question: &'a Question<'a>) -> Batch<'a> {
-        Batch {
-            question,
-            planes: vec![Plane::NONE; question.node_bits()],
-            alive: LaneSet::EMPTY,
-            scope: Scope::new(question.complement.is_some()),
-            scratch: Vec::new(),
-            brood: Brood::new(question.node_bits()),
-        }
+/// Where to cut a stack of `len` nodes, from the top down. The deeper a node lies, the larger its
+/// subtree, so the parts shrink towards the bottom, where one has `smallest` nodes.
+pub(super) fn parts(len: usize, smallest: usize) -> Vec<std::ops::Range<usize>> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    while start < len {
+        let end = len.min(smallest + 2 * start);
+        parts.push(start..end);
+        start = end;
     }
+    parts.reverse();
+    parts
+}
 
-    /// Takes the top nodes of `stack`, and returns what they cost in budget nodes.
-    pub fn pop(&mut self, stack: &mut Stack) -> u64 {
-        let count = self.question.level.run_on_lanes(Pop { batch: self, stack });
-        self.alive = LaneSet::below(count);
-        count.max(FEWEST_CHARGED) as u64 * self.node_cost()
-    }
+/// Nodes that are taken from the top of a stack, one in each lane, and expanded together.
+pub(super) trait Batch<'a> {
+    type Stack: Waiting;
 
-    /// A node of a large scope counts as several, so that a budget means about the same time at any N.
-    pub fn node_cost(&self) -> u64 {
-        1 + (4 * self.scope.members().len() + self.scope.listed_count()) as u64 / 2048
-    }
+    /// The most nodes in a batch.
+    const LANES: usize;
 
-    /// The lanes that need no more tasks.
-    pub fn complete(&self) -> LaneSet {
-        self.need_planes()
-            .iter()
-            .fold(self.alive, |lanes, &bit| lanes - bit.members())
-    }
+    fn new(question: &'a Question<'a>) -> Self;
+
+    /// A stack of the node with every component open, unless that plainly holds no solution.
+    fn root(question: &Question) -> Self::Stack;
+
+    /// Takes the top nodes of `stack`, and returns how many.
+    fn pop(&mut self, stack: &mut Self::Stack) -> usize;
+
+    /// What one of these nodes costs, so that a budget means about the same time in any network.
+    fn node_cost(&self) -> u64;
 
     /// The tasks that one lane still needs.
-    pub fn need(&self, lane: usize) -> usize {
-        number::in_lane(self.need_planes(), lane)
-    }
+    fn need(&self, lane: usize) -> usize;
+
+    /// The lanes that need no more tasks, among others that hold no node.
+    fn complete(&self) -> LaneSet;
 
     /// The inputs and the outputs that one lane has chosen.
-    pub fn chosen(&self, lane: usize) -> [Vec<u32>; 2] {
-        let count = self.question.component_count();
-        let (inputs, outputs) =
-            self.planes[count..2 * count].split_at(self.question.network.inputs().len());
-        [inputs, outputs].map(|side| {
-            (0..)
-                .zip(side)
-                .filter(|(_, plane)| plane.members().contains(lane))
-                .map(|(component, _)| component)
-                .collect()
-        })
+    fn chosen(&self, lane: usize) -> [Vec<u32>; 2];
+
+    /// Those of `lanes` in which a chosen component has no neighbour to itself, and so no partner.
+    fn stranded(&mut self, lanes: LaneSet) -> LaneSet;
+
+    /// Branches in `lanes`, which must each need a task. Returns the lanes whose child survives:
+    /// the one that leaves the picked component out, and the one that chooses it.
+    fn expand(&mut self, lanes: LaneSet) -> [LaneSet; 2];
+
+    /// Pushes the given children of the last [`Batch::expand`], lane by lane.
+    fn push(&mut self, kept: [LaneSet; 2], stack: &mut Self::Stack);
+
+    /// Does the work of [`Batch::push`] and [`Batch::pop`]. Some node must be kept or waiting.
+    fn advance(&mut self, kept: [LaneSet; 2], stack: &mut Self::Stack) -> usize {
+        self.push(kept, stack);
+        self.pop(stack)
     }
 
-    /// Drops the nodes in which a chosen component has no partner left, and returns how many.
-    pub fn drop_stranded(&mut self) -> usize {
-        let count = self.question.component_count();
-        let work = Stranded {
-            scope: self.question.whole(),
-            chosen: &self.planes[count..2 * count],
-            scratch: &mut self.scratch,
-        };
-        let stranded = self.question.level.run_on_lanes(work).members() & self.alive;
-        self.alive -= stranded;
-        stranded.len()
-    }
+    /// A batch that is nearly empty takes nearly as long as a full one, so it counts as this many nodes.
+    const FEWEST_CHARGED: usize = Self::LANES / 4;
+}
 
-    /// Branches on every node. Returns the lanes whose later and sooner child survive.
-    pub fn expand(&mut self) -> [Plane; 2] {
-        let count = self.question.component_count();
-        let (open, rest) = self.planes.split_at_mut(count);
-        let (chosen, need) = rest.split_at_mut(count);
-        let Batch {
-            scope,
-            scratch,
-            brood,
-            ..
-        } = self;
-        Expansion {
-            scope,
-            only_side: self.question.only_side(),
-            alive: Plane(self.alive.0),
-            open,
-            chosen,
-            need,
-            scratch,
-            brood,
+/// Explores the nodes of `stack`, and pauses soon after `limit`.
+pub(super) fn explore<'a, B: Batch<'a>>(
+    question: &'a Question<'a>,
+    mut stack: B::Stack,
+    limit: u64,
+) -> Slice<Node, Vec<Task>> {
+    let mut batch = B::new(question);
+    let (mut nodes, mut batches_until_look) = (0, BATCHES_BETWEEN_LOOKS / 4);
+    let mut rest = Vec::new();
+    let mut count = batch.pop(&mut stack);
+    loop {
+        nodes += count.max(B::FEWEST_CHARGED) as u64 * batch.node_cost();
+        let mut alive = LaneSet::below(count);
+        let complete = batch.complete() & alive;
+        batches_until_look -= 1;
+        if batches_until_look == 0 {
+            let stranded = batch.stranded(alive);
+            let paid = 17 * stranded.len() > count;
+            batches_until_look = if paid { 1 } else { BATCHES_BETWEEN_LOOKS };
+            alive -= stranded;
+        } else if !complete.is_empty() {
+            alive -= batch.stranded(complete);
+            batches_until_look = 1;
         }
-        .run(self.question.level)
+        for lane in complete & alive {
+            let pairing = Pairing::of(batch.chosen(lane));
+            let paired = pairing.explore(question.network, limit.saturating_sub(nodes));
+            nodes += paired.nodes;
+            if paired.found.is_some() {
+                return Slice {
+                    nodes,
+                    found: paired.found,
+                    rest: Vec::new(),
+                };
+            }
+            rest.extend(paired.rest.into_iter().map(Node::Pairing));
+        }
+        let children = batch.expand(alive - complete);
+        if nodes >= limit || stack.len() == 0 && (children[0] | children[1]).is_empty() {
+            batch.push(children, &mut stack);
+            break;
+        }
+        count = batch.advance(children, &mut stack);
     }
-
-    /// Pushes the given children of the last [`Batch::expand`].
-    pub fn push(&mut self, children: [Plane; 2], stack: &mut Stack) {
-        self.question.level.run_on_lanes(Push {
-            brood: &mut self.brood,
-            children,
-            stack,
-        });
-    }
-
-    fn need_planes(&self) -> &[Plane] {
-        &self.planes[2 * self.question.component_count()..]
-    }
-}
-
-struct Pop<'a, 'b> {
-    batch: &'a mut Batch<'b>,
-    stack: &'a mut Stack,
-}
-
-impl LaneWork for Pop<'_, '_> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) -> usize {
-        let Batch {
-            question,
-            planes,
-            scope,
-            ..
-        } = self.batch;
-        let count = self.stack.pop(planes);
-        scope.fit::<L>(
-            question.complement.as_ref().unwrap_or(question.network),
-            &planes[..question.component_count()],
-        );
-        count
-    }
-}
-
-struct Push<'a> {
-    brood: &'a mut Brood,
-    children: [Plane; 2],
-    stack: &'a mut Stack,
-}
-
-impl LaneWork for Push<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) {
-        let alive = L::interleave(L::load(&self.children[0]), L::load(&self.children[1]));
-        self.stack.push(self.brood, alive);
+    rest.extend(stack.split());
+    Slice {
+        nodes,
+        found: None,
+        rest,
     }
 }

@@ -1,14 +1,19 @@
 //! The size of a search tree, from a sample of it.
 
 use super::Question;
-use super::batch::{Batch, FEWEST_CHARGED};
+use super::batch::Batch;
 use crate::Monitor;
+use crate::mask::Mask;
 use crate::random::Stream;
-use crate::simd::{LANES, Plane};
+use crate::simd::LaneSet;
 
-/// A sampled node: its lane, which child it is, the tasks it needs, and how many nodes it stands for.
+/// The fewest nodes to sample on each level of the tree.
+const PROBES: usize = 128;
+
+/// A sampled child: where it is, the tasks it needs, and how many nodes it stands for.
 #[derive(Clone, Copy)]
 struct Probe {
+    batch: usize,
     lane: usize,
     child: usize,
     need: usize,
@@ -18,28 +23,36 @@ struct Probe {
 /// Weights are fixed-point numbers, so that every machine makes the same estimate.
 const ONE: u128 = 1 << 16;
 
-impl Question<'_> {
-    /// Estimates, without bias, the nodes that a refutation takes. It descends level by level with
-    /// one batch of probes, and stops once it passes `cap`, so a hopeless tree costs few levels.
-    pub fn estimate_nodes(&self, cap: u64, monitor: &Monitor) -> u64 {
-        let mut stream = Stream::keyed(&[self.size as u64]);
-        let (mut batch, mut stack) = (Batch::new(self), self.root());
-        let (mut weights, mut total) = (vec![ONE], 0);
-        while !weights.is_empty() && total / ONE <= cap.into() && !monitor.is_cancelled() {
-            batch.pop(&mut stack);
-            total += weights
+/// Descends level by level with a few batches of probes, until none is left or the total passes `cap`.
+pub(super) fn nodes<'a, B: Batch<'a>>(
+    question: &'a Question<'a>,
+    cap: u64,
+    monitor: &Monitor,
+) -> u64 {
+    let mut stream = Stream::keyed(&[question.size as u64]);
+    let mut batches = Vec::from_iter((0..PROBES.div_ceil(B::LANES)).map(|_| B::new(question)));
+    let mut stack = B::root(question);
+    // Each node of the stack has its weight at the same place.
+    let (mut weights, mut total) = (vec![ONE], 0);
+    while !weights.is_empty() && total / ONE <= cap.into() && !monitor.is_cancelled() {
+        let (mut probes, mut used) = (Vec::with_capacity(2 * weights.len()), 0);
+        while !weights.is_empty() {
+            let batch = &mut batches[used];
+            let count = batch.pop(&mut stack);
+            let weights = weights.split_off(weights.len() - count.max(1));
+            let nodes = weights
                 .iter()
                 .sum::<u128>()
-                .max(ONE * FEWEST_CHARGED as u128)
-                * u128::from(batch.node_cost());
-            batch.alive -= batch.complete();
-            batch.drop_stranded();
-            let survivors = batch.expand();
-            let mut probes = Vec::with_capacity(2 * LANES);
-            for lane in survivors[0].members() | survivors[1].members() {
+                .max(ONE * B::FEWEST_CHARGED as u128);
+            total += nodes * u128::from(batch.node_cost());
+            let alive = LaneSet::below(count) - batch.complete();
+            let alive = alive - batch.stranded(alive);
+            let survivors = batch.expand(alive);
+            for lane in survivors[0] | survivors[1] {
                 let need = batch.need(lane);
-                for child in (0..2).filter(|&child| survivors[child].members().contains(lane)) {
+                for child in (0..2).filter(|&child| survivors[child].contains(lane)) {
                     probes.push(Probe {
+                        batch: used,
                         lane,
                         child,
                         need: need - child,
@@ -47,24 +60,27 @@ impl Question<'_> {
                     });
                 }
             }
-            thin(&mut probes, &mut stream);
-            let mut kept = [Plane::NONE; 2];
-            for probe in &probes {
-                kept[probe.child].0[probe.lane / 64] |= 1 << (probe.lane % 64);
+            used += 1;
+        }
+        thin(&mut probes, batches.len() * B::LANES, &mut stream);
+        for (index, batch) in batches[..used].iter_mut().enumerate() {
+            let mut kept = [LaneSet::EMPTY; 2];
+            for probe in probes.iter().filter(|probe| probe.batch == index) {
+                kept[probe.child] |= Mask::single(probe.lane);
+                weights.push(probe.weight);
             }
             batch.push(kept, &mut stack);
-            weights = probes.iter().map(|probe| probe.weight).collect();
         }
-        u64::try_from(total / ONE).unwrap_or(u64::MAX)
     }
+    u64::try_from(total / ONE).unwrap_or(u64::MAX)
 }
 
-/// Keeps at most a batch of `probes`, in their order, with the same expected weights.
+/// Keeps at most `most` of the `probes`, in their order, with the same expected weights.
 ///
 /// Most of a tree lies below the few nodes that have chosen little, and a uniform sample would lose
 /// them. So each number of needed tasks gets an equal share of the lanes.
-fn thin(probes: &mut Vec<Probe>, stream: &mut Stream) {
-    if probes.len() <= LANES {
+fn thin(probes: &mut Vec<Probe>, most: usize, stream: &mut Stream) {
+    if probes.len() <= most {
         return;
     }
     let mut order: Vec<usize> = (0..probes.len()).collect();
@@ -73,7 +89,7 @@ fn thin(probes: &mut Vec<Probe>, stream: &mut Stream) {
         .chunk_by(|&a, &b| probes[a].need == probes[b].need)
         .collect();
     strata.sort_by_key(|stratum| stratum.len());
-    let mut lanes_left = LANES;
+    let mut lanes_left = most;
     for (rank, stratum) in strata.iter().enumerate() {
         let share = (lanes_left / (strata.len() - rank)).min(stratum.len());
         lanes_left -= share;

@@ -1,74 +1,43 @@
 //! The partners of chosen components, which the search leaves undecided until it needs no more tasks.
 
-use super::scope::Scope;
-use crate::simd::{LaneWork, Lanes, Plane};
-use crate::{Monitor, Network, Task};
+use crate::{Network, Task};
+use serde::{Deserialize, Serialize};
 
 /// The neighbours that a pairing visits in the time of one node of the main search.
 const ENTRIES_PER_NODE: u64 = 32;
 
-/// Finds the lanes in which some chosen component has no neighbour to itself, and so no partner.
-pub(super) struct Stranded<'a> {
-    /// The whole network.
-    pub scope: &'a Scope,
-    pub chosen: &'a [Plane],
-    pub scratch: &'a mut Vec<Plane>,
-}
-
-impl LaneWork for Stranded<'_> {
-    type Output = Plane;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) -> Plane {
-        let Stranded {
-            scope,
-            chosen,
-            scratch: private,
-        } = self;
-        private.resize(private.len().max(chosen.len()), Plane::NONE);
-        for (component, private) in private[..chosen.len()].iter_mut().enumerate() {
-            let (one, two): (L, L) = scope.listed(component, chosen).one_and_two();
-            *private = one.except(two).store();
-        }
-        let mut stranded = L::none();
-        for (component, chosen) in chosen.iter().enumerate() {
-            let chosen = L::load(chosen);
-            if chosen.any() {
-                stranded = stranded | chosen.except(scope.listed(component, private).any());
-            }
-        }
-        stranded.store()
-    }
-}
-
-/// Gives every chosen component a partner of its own, with no edge between two partners.
-pub(super) struct Pairing<'a> {
-    network: &'a Network,
-    /// Each chosen component's side and number, and the neighbours that it has to itself.
-    unpaired: Vec<(usize, u32, Vec<u32>)>,
-    /// For each side and component, how many partners taken so far it is adjacent to.
-    blocks: [Vec<u32>; 2],
+/// The question whether each chosen component can have a partner of its own, with no edge between
+/// two partners.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Pairing {
+    /// The chosen inputs and the chosen outputs.
+    chosen: [Vec<u32>; 2],
+    /// The tasks that an earlier slice gave to some of them.
     tasks: Vec<Task>,
-    nodes_left: u64,
-    monitor: &'a Monitor,
 }
 
-/// The pairing ran out of nodes, or was cancelled.
-pub(super) struct Unfinished;
+/// How far a pairing came.
+#[derive(Default)]
+pub(super) struct Paired {
+    pub nodes: u64,
+    pub found: Option<Vec<Task>>,
+    /// What is left to try, if it paused.
+    pub rest: Vec<Pairing>,
+}
 
-impl Pairing<'_> {
-    /// The tasks, if the components that are `chosen` on each side can be paired, and the nodes spent.
-    pub fn solve(
-        network: &Network,
-        chosen: [Vec<u32>; 2],
-        node_limit: u64,
-        monitor: &Monitor,
-    ) -> Result<(Option<Vec<Task>>, u64), Unfinished> {
+impl Pairing {
+    pub(super) fn of(chosen: [Vec<u32>; 2]) -> Pairing {
+        let tasks = Vec::new();
+        Pairing { chosen, tasks }
+    }
+
+    /// Tries every way, most constrained component first, and pauses soon after `limit` nodes.
+    pub(super) fn explore(self, network: &Network, limit: u64) -> Paired {
         let sides = network.sides();
         let mut blocks = sides.each_ref().map(|side| vec![0; side.len()]);
         let mut unpaired = Vec::new();
         for side in 0..2 {
-            let rows = chosen[side]
+            let rows = self.chosen[side]
                 .iter()
                 .map(|&component| (component, sides[side].neighbours(component as usize)));
             let claims = &mut blocks[1 - side];
@@ -84,34 +53,58 @@ impl Pairing<'_> {
             }
             claims.fill(0);
         }
-        let mut pairing = Pairing {
+        let mut search = Search {
             network,
+            pairing: self,
             unpaired,
             blocks,
-            tasks: Vec::new(),
-            nodes_left: node_limit,
-            monitor,
+            limit,
+            paired: Paired::default(),
         };
-        let paired = pairing.pair_rest()?;
-        Ok((
-            paired.then_some(pairing.tasks),
-            node_limit - pairing.nodes_left,
-        ))
+        for task in search.pairing.tasks.clone() {
+            let ends = [task.input, task.output];
+            let is_chosen_end = |&(side, component, _): &(usize, u32, _)| ends[side] == component;
+            let index = search.unpaired.iter().position(is_chosen_end);
+            let (side, ..) = search
+                .unpaired
+                .swap_remove(index.expect("one end is chosen"));
+            search.block(side, ends[1 - side], 1);
+        }
+        if search.pair_rest() {
+            search.paired.found = Some(search.pairing.tasks);
+        }
+        search.paired
+    }
+}
+
+struct Search<'a> {
+    network: &'a Network,
+    pairing: Pairing,
+    /// Each chosen component's side and number, and the neighbours that it has to itself.
+    unpaired: Vec<(usize, u32, Vec<u32>)>,
+    /// For each side and component, how many partners taken so far it is adjacent to.
+    blocks: [Vec<i32>; 2],
+    limit: u64,
+    paired: Paired,
+}
+
+impl Search<'_> {
+    /// Charges for a step that visits `entries` neighbours.
+    fn spend(&mut self, entries: usize) {
+        self.paired.nodes += 1 + entries as u64 / ENTRIES_PER_NODE;
     }
 
-    /// Charges for a step that visits `entries` neighbours.
-    fn spend(&mut self, entries: usize) -> Result<(), Unfinished> {
-        let left = self
-            .nodes_left
-            .checked_sub(1 + entries as u64 / ENTRIES_PER_NODE);
-        self.nodes_left = left
-            .filter(|_| !self.monitor.is_cancelled())
-            .ok_or(Unfinished)?;
-        Ok(())
+    /// Adds `change` to the blocks on the neighbours of `partner`, which are on `side`.
+    fn block(&mut self, side: usize, partner: u32, change: i32) {
+        let adjacent = self.network.sides()[1 - side].neighbours(partner as usize);
+        self.spend(adjacent.len());
+        for &other in adjacent {
+            self.blocks[side][other as usize] += change;
+        }
     }
 
     /// Pairs the component with the fewest free partners, then the others.
-    fn pair_rest(&mut self) -> Result<bool, Unfinished> {
+    fn pair_rest(&mut self) -> bool {
         let free_count = |index: &usize| {
             let (side, _, partners) = &self.unpaired[*index];
             partners
@@ -120,33 +113,28 @@ impl Pairing<'_> {
                 .count()
         };
         let Some(index) = (0..self.unpaired.len()).min_by_key(free_count) else {
-            return Ok(true);
+            return true;
         };
-        self.spend(
-            self.unpaired
-                .iter()
-                .map(|(.., partners)| partners.len())
-                .sum(),
-        )?;
+        let entries = self.unpaired.iter().map(|(.., partners)| partners.len());
+        self.spend(entries.sum());
         let (side, component, partners) = self.unpaired.swap_remove(index);
         for &partner in &partners {
             if self.blocks[1 - side][partner as usize] > 0 {
                 continue;
             }
-            let adjacent = self.network.sides()[1 - side].neighbours(partner as usize);
-            self.spend(2 * adjacent.len())?;
-            adjacent
-                .iter()
-                .for_each(|&other| self.blocks[side][other as usize] += 1);
-            if self.pair_rest()? {
-                self.tasks.push(Task::joining(side, component, partner));
-                return Ok(true);
+            (self.pairing.tasks).push(Task::joining(side, component, partner));
+            if self.paired.nodes >= self.limit {
+                self.paired.rest.push(self.pairing.clone());
+            } else {
+                self.block(side, partner, 1);
+                if self.pair_rest() {
+                    return true;
+                }
+                self.block(side, partner, -1);
             }
-            adjacent
-                .iter()
-                .for_each(|&other| self.blocks[side][other as usize] -= 1);
+            self.pairing.tasks.pop();
         }
         self.unpaired.push((side, component, partners));
-        Ok(false)
+        false
     }
 }

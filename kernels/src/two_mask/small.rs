@@ -7,7 +7,7 @@ use super::partners::Pairing;
 use crate::driver::Budget;
 use crate::mask::Mask;
 use crate::simd::{Bytes, LaneWork, Lanes, Level};
-use crate::{Monitor, Network, Task};
+use crate::{Network, Task};
 
 /// The most components that a side may have.
 const WIDTH: usize = 64;
@@ -40,16 +40,16 @@ impl SmallSearch<'_> {
             .iter()
             .all(|side| side.len() <= WIDTH / 2)
         {
-            level.run_on_lanes(Sized::<1>(self))
+            level.run_on_lanes(InHalves::<1>(self))
         } else {
-            level.run_on_lanes(Sized::<2>(self))
+            level.run_on_lanes(InHalves::<2>(self))
         }
     }
 }
 
-struct Sized<'a, const HALVES: usize>(SmallSearch<'a>);
+struct InHalves<'a, const HALVES: usize>(SmallSearch<'a>);
 
-impl<const HALVES: usize> LaneWork for Sized<'_, HALVES> {
+impl<const HALVES: usize> LaneWork for InHalves<'_, HALVES> {
     type Output = bool;
 
     #[inline(always)]
@@ -71,13 +71,12 @@ impl<const HALVES: usize> LaneWork for Sized<'_, HALVES> {
                 let chosen = node
                     .chosen
                     .map(|side| side.into_iter().map(|member| member as u32).collect());
-                let Ok((found, spent)) =
-                    Pairing::solve(network, chosen, limit - nodes, &Monitor::default())
-                else {
+                let paired = Pairing::of(chosen).explore(network, limit - nodes);
+                if !paired.rest.is_empty() {
                     break;
-                };
-                nodes += spent;
-                found.into_iter().for_each(|tasks| *witness = tasks);
+                }
+                nodes += paired.nodes;
+                paired.found.into_iter().for_each(|tasks| *witness = tasks);
                 if witness.len() == upper {
                     return budget.charge(nodes);
                 }

@@ -1,18 +1,47 @@
 //! The kernel alone, with no witness or reduction to lean on, against brute force.
 
 use super::*;
-use crate::driver::{self, Budget, Outcome};
+use crate::driver::Budget;
 use crate::oracle;
 use crate::witness::check_tasks;
 use proptest::prelude::*;
 
-fn decide(network: &Network, size: usize, level: Level) -> (Outcome<Vec<Task>>, u64) {
-    let (monitor, mut budget) = (Monitor::default(), Budget::new(u64::MAX));
-    let question = Question::new(network, size, level, u64::MAX, &monitor);
-    (
-        driver::search(&question, question.root(), 0, &mut budget, &monitor),
-        budget.spent(),
-    )
+/// Every form that the nodes of a question can take: sliced, priced, and priced with rounds.
+fn forms(network: &Network, size: usize) -> impl Iterator<Item = Option<u32>> {
+    let can_be_priced = priced::fits(network, size);
+    let forms = [None, Some(0), Some(priced::ROUNDS)].into_iter();
+    forms.filter(move |rounds| rounds.is_none() || can_be_priced)
+}
+
+/// What lies below `root`, in slices of `limit` nodes, and the nodes that it took.
+pub(super) fn search(question: &Question, root: Node, limit: u64) -> (Option<Vec<Task>>, u64) {
+    let (mut waiting, mut nodes) = (vec![root], 0);
+    while let Some(node) = waiting.pop() {
+        let slice = question.explore(node, limit);
+        nodes += slice.nodes;
+        if slice.found.is_some() {
+            return (slice.found, nodes);
+        }
+        waiting.extend(slice.rest.into_iter().rev());
+    }
+    (None, nodes)
+}
+
+/// Every form finds `size` tasks or none does, and each takes the very same search on every level.
+fn assert_decides(network: &Network, size: usize, is_possible: bool, limit: u64) {
+    for rounds in forms(network, size) {
+        let decide = |level| {
+            let question = Question::in_form(network, size, level, rounds);
+            search(&question, question.root(), limit)
+        };
+        let first = decide(Level::Portable);
+        let checked = (first.0.as_ref()).map(|tasks| (tasks.len(), check_tasks(network, tasks)));
+        let expected = is_possible.then_some((size, Ok(())));
+        assert_eq!(checked, expected, "{rounds:?} on {network:?}");
+        for level in oracle::levels().skip(1) {
+            assert_eq!(decide(level), first, "{rounds:?} {level:?}");
+        }
+    }
 }
 
 /// The optimum that the search of small networks reaches from nothing, and its nodes.
@@ -28,37 +57,22 @@ fn search_singly(network: &Network, level: Level) -> (Vec<Task>, u64) {
     (witness, budget.spent())
 }
 
-/// Every level finds `capacity` tasks and refutes one more, by the very same search.
-fn assert_capacity(network: &Network, capacity: usize) {
-    let (found, refuted) = (
-        decide(network, capacity, Level::Portable),
-        decide(network, capacity + 1, Level::Portable),
-    );
-    let Outcome::Found(tasks) = &found.0 else {
-        panic!("pruned every optimum of {network:?}")
-    };
-    assert_eq!(
-        (tasks.len(), check_tasks(network, tasks)),
-        (capacity, Ok(()))
-    );
-    assert_eq!(refuted.0, Outcome::Refuted);
+fn assert_capacity(network: &Network, capacity: usize, limit: u64) {
+    assert_decides(network, capacity, true, limit);
+    assert_decides(network, capacity + 1, false, limit);
     if SmallSearch::fits(network) {
         let first = search_singly(network, Level::Portable);
         assert_eq!(
             (first.0.len(), check_tasks(network, &first.0)),
             (capacity, Ok(()))
         );
-        Level::available().for_each(|level| assert_eq!(search_singly(network, level), first));
-    }
-    for level in Level::available().skip(1) {
-        assert_eq!(decide(network, capacity, level), found, "{level:?}");
-        assert_eq!(decide(network, capacity + 1, level), refuted, "{level:?}");
+        oracle::levels().for_each(|level| assert_eq!(search_singly(network, level), first));
     }
 }
 
 /// A network whose only large solution is planted: `size` tasks, whose components take as many other
 /// tasks as the degree and edge bounds allow. A rule that is off by one loses it.
-fn tightly_planted(size: usize, extra: [usize; 2], density: f64, seed: u64) -> Network {
+pub(super) fn tightly_planted(size: usize, extra: [usize; 2], density: f64, seed: u64) -> Network {
     let random = oracle::bernoulli(size + extra[0], size + extra[1], density, seed);
     let size = size as u32;
     let crossing = random
@@ -80,8 +94,8 @@ proptest! {
     #![proptest_config(oracle::seeded(600))]
 
     #[test]
-    fn it_agrees_with_brute_force(network in oracle::small_networks()) {
-        assert_capacity(&network, oracle::capacity(&network));
+    fn it_agrees_with_brute_force(network in oracle::small_networks(), limit in prop_oneof![1..40u64, Just(1 << 18)]) {
+        assert_capacity(&network, oracle::capacity(&network), limit);
     }
 
     #[test]
@@ -92,8 +106,8 @@ proptest! {
         seed: u64,
     ) {
         let network = tightly_planted(size, extra, density, seed);
-        for level in Level::available() {
-            prop_assert!(matches!(decide(&network, size, level).0, Outcome::Found(_)));
+        assert_decides(&network, size, true, 1 << 18);
+        for level in oracle::levels() {
             prop_assert!(search_singly(&network, level).0.len() >= size);
         }
     }
@@ -109,18 +123,18 @@ fn it_reaches_the_reference_capacities_at_every_number_width() {
     for reference in
         oracle::references().filter(|each| each.group == "irregular" || is_quick(&each.name))
     {
-        assert_capacity(&reference.network, reference.capacity);
+        assert_capacity(&reference.network, reference.capacity, 1 << 18);
     }
 }
 
 #[test]
 fn counts_and_degrees_past_a_byte_do_not_wrap() {
-    for size in [251, 252, 256, 300] {
+    for size in [127, 128, 251, 252, 256, 300] {
         let matching = Network::from_rows(size, (0..size as u32).map(|input| [input])).unwrap();
-        assert_capacity(&matching, size);
+        assert_capacity(&matching, size, 1 << 18);
         let all_but_one =
             (0..size as u32).map(|input| (0..size as u32).filter(move |&output| output != input));
-        assert_capacity(&Network::from_rows(size, all_but_one).unwrap(), 2);
+        assert_capacity(&Network::from_rows(size, all_but_one).unwrap(), 2, 1 << 18);
     }
 }
 
@@ -128,13 +142,29 @@ fn counts_and_degrees_past_a_byte_do_not_wrap() {
 fn a_tree_is_estimated_within_a_factor_of_two() {
     for reference in oracle::references().filter(|each| each.name.starts_with("regular-n50")) {
         let (monitor, size) = (Monitor::default(), reference.capacity + 1);
-        let estimate = Question::new(&reference.network, size, Level::Avx512, 0, &monitor)
-            .estimate_nodes(u64::MAX, &monitor);
-        let (_, nodes) = decide(&reference.network, size, Level::Avx512);
+        let question = Question::new(&reference.network, size, Level::Avx512);
+        let estimate = question.estimate_nodes(u64::MAX, &monitor);
+        let (_, nodes) = search(&question, question.root(), 1 << 18);
         assert!(
             (nodes / 2..nodes * 2).contains(&estimate),
             "{}: {estimate} for {nodes}",
             reference.name
         );
+    }
+}
+
+#[test]
+fn a_pairing_pauses_and_goes_on() {
+    // Input i has outputs 3i to 3i + 2, and output 18 has inputs 6 and 7, of which only 7 spares one of input 5's.
+    let own = (0..6).map(|input| Vec::from_iter(3 * input..3 * input + 3));
+    let rows = own.chain([vec![15, 16, 17, 18], vec![15, 16, 18]]);
+    let network = Network::from_rows(19, rows).unwrap();
+    let question = Question::new(&network, 7, Level::Portable);
+    let pairing = || Node::Pairing(Pairing::of([Vec::from_iter(0..6), vec![18]]));
+    let slice = question.explore(pairing(), 1);
+    assert!(slice.found.is_none() && !slice.rest.is_empty());
+    for limit in [1, 5, u64::MAX] {
+        let tasks = search(&question, pairing(), limit).0.unwrap();
+        assert_eq!((tasks.len(), check_tasks(&network, &tasks)), (7, Ok(())));
     }
 }

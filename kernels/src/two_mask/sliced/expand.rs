@@ -4,12 +4,12 @@ use super::branch::{self, WEIGHT_PLANES};
 use super::number::Number;
 use super::prune::prune;
 use super::scope::Scope;
-use super::stack::Brood;
+use super::stack::Children;
 use super::tally::Tally;
 use crate::simd::{LaneWork, Lanes, Level, Plane};
 
 /// The most components that a side may have.
-pub(super) const MAX_SIDE: usize = (1 << 12) - 5;
+pub const MAX_SIDE: usize = (1 << 12) - 5;
 
 /// A batch of nodes, and the room to expand it.
 pub(super) struct Expansion<'a> {
@@ -22,11 +22,11 @@ pub(super) struct Expansion<'a> {
     pub chosen: &'a mut [Plane],
     pub need: &'a [Plane],
     pub scratch: &'a mut Vec<Plane>,
-    pub brood: &'a mut Brood,
+    pub children: &'a mut Children,
 }
 
 impl Expansion<'_> {
-    /// Fills the brood. Returns the lanes whose child survives: the one that leaves the picked
+    /// Fills `children`. Returns the lanes whose child survives: the one that leaves the picked
     /// component out, and the one that chooses it.
     pub fn run(self, level: Level) -> [Plane; 2] {
         // The narrowest numbers that the scope allows. Counts need room for four more than a side.
@@ -36,22 +36,22 @@ impl Expansion<'_> {
             .iter()
             .all(|side| side.len() + 4 < 1 << 8);
         match self.scope.largest_degree() {
-            0..4 if is_small => level.run_on_lanes(Sized::<2, 5, 8, 13>(self)),
-            0..8 if is_small => level.run_on_lanes(Sized::<3, 6, 8, 14>(self)),
-            0..16 if is_small => level.run_on_lanes(Sized::<4, 7, 8, 15>(self)),
-            0..64 if is_small => level.run_on_lanes(Sized::<6, 9, 8, 17>(self)),
-            _ => level.run_on_lanes(Sized::<12, 15, 12, 27>(self)),
+            0..4 if is_small => level.run_on_lanes(Widths::<2, 5, 8, 13>(self)),
+            0..8 if is_small => level.run_on_lanes(Widths::<3, 6, 8, 14>(self)),
+            0..16 if is_small => level.run_on_lanes(Widths::<4, 7, 8, 15>(self)),
+            0..64 if is_small => level.run_on_lanes(Widths::<6, 9, 8, 17>(self)),
+            _ => level.run_on_lanes(Widths::<12, 15, 12, 27>(self)),
         }
     }
 }
 
 /// An expansion with the bits of a degree, a score (three more), a count, and a score times a count.
-struct Sized<'a, const DEGREE: usize, const SCORE: usize, const COUNT: usize, const WIDE: usize>(
+struct Widths<'a, const DEGREE: usize, const SCORE: usize, const COUNT: usize, const WIDE: usize>(
     Expansion<'a>,
 );
 
 impl<const DEGREE: usize, const SCORE: usize, const COUNT: usize, const WIDE: usize> LaneWork
-    for Sized<'_, DEGREE, SCORE, COUNT, WIDE>
+    for Widths<'_, DEGREE, SCORE, COUNT, WIDE>
 {
     type Output = [Plane; 2];
 
@@ -65,7 +65,7 @@ impl<const DEGREE: usize, const SCORE: usize, const COUNT: usize, const WIDE: us
             chosen,
             need,
             scratch,
-            brood,
+            children,
         } = self.0;
         let members = scope.members();
         let len = members.len();
@@ -113,13 +113,13 @@ impl<const DEGREE: usize, const SCORE: usize, const COUNT: usize, const WIDE: us
         let component_count = open.len();
         for (local, &member) in members.iter().enumerate() {
             let member = member as usize;
-            brood.set(
+            children.set(
                 member,
                 L::load(&without[local]) & keep_without,
                 L::load(&with[local]) & keep_with,
             );
             let before = L::load(&std::mem::take(&mut chosen[member]));
-            brood.set(
+            children.set(
                 component_count + member,
                 before & keep_without,
                 (before | L::load(&picked[local])) & keep_with,
@@ -128,11 +128,11 @@ impl<const DEGREE: usize, const SCORE: usize, const COUNT: usize, const WIDE: us
         for (component, chosen) in chosen.iter().enumerate() {
             let chosen = L::load(chosen);
             if chosen.any() {
-                brood.set(component_count + component, chosen, chosen);
+                children.set(component_count + component, chosen, chosen);
             }
         }
         for bit in 0..COUNT.min(need_bits) {
-            brood.set(2 * component_count + bit, needs[0].0[bit], needs[1].0[bit]);
+            children.set(2 * component_count + bit, needs[0].0[bit], needs[1].0[bit]);
         }
         [keep_without.store(), keep_with.store()]
     }

@@ -1,6 +1,8 @@
 //! The stack of waiting search nodes, kept bit-sliced and in depth-first order.
 
 use crate::simd::{LANES, Lanes, Plane};
+use crate::two_mask::Node;
+use crate::two_mask::batch::{Waiting, parts};
 
 /// Nodes of `width` bits each. A row holds one word per bit, for 64 nodes; the last node is the
 /// first to be explored. Bits beyond the last node are zero.
@@ -13,15 +15,15 @@ pub(crate) struct Stack {
 
 /// The children of a batch: for each bit that is set in any of them, its place and its 512 lanes.
 #[derive(Default)]
-pub(super) struct Brood {
+pub(super) struct Children {
     len: usize,
     places: Vec<u32>,
     bits: Vec<[Plane; 2]>,
 }
 
-impl Brood {
-    pub fn new(width: usize) -> Brood {
-        Brood {
+impl Children {
+    pub fn new(width: usize) -> Children {
+        Children {
             len: 0,
             places: vec![0; width + 1],
             bits: vec![[Plane::NONE; 2]; width + 1],
@@ -50,10 +52,6 @@ impl Stack {
         }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
-
     /// Moves the top nodes, up to a plane's worth, into the lowest lanes of `planes`. Returns how many.
     #[inline(always)]
     pub(super) fn pop(&mut self, planes: &mut [Plane]) -> usize {
@@ -80,11 +78,11 @@ impl Stack {
         count
     }
 
-    /// Pushes the children of `brood` that are `alive`, in order, and empties it.
+    /// Pushes the `children` that are `alive`, in order, and empties it.
     #[inline(always)]
-    pub(super) fn push<L: Lanes>(&mut self, brood: &mut Brood, alive: [L; 2]) {
-        let count = std::mem::take(&mut brood.len);
-        let (places, bits) = (&brood.places[..count], &mut brood.bits[..count]);
+    pub(super) fn push<L: Lanes>(&mut self, children: &mut Children, alive: [L; 2]) {
+        let count = std::mem::take(&mut children.len);
+        let (places, bits) = (&children.places[..count], &mut children.bits[..count]);
         let gathers = L::gathers_bits();
         self.reserve_rows((self.len + 2 * LANES) / 64 + 2);
         for half in 0..2 {
@@ -119,30 +117,31 @@ impl Stack {
         }
     }
 
-    /// Cuts the stack into parts, in the order in which to explore them. The deeper a node lies,
-    /// the larger its subtree, so the parts shrink towards the bottom.
-    pub(super) fn split(self) -> Vec<Stack> {
-        let mut parts = Vec::new();
-        let mut start = 0;
-        while start < self.len {
-            let end = self.len.min(64 + 2 * start);
-            let rows = self.rows[start / 64 * self.width..end.div_ceil(64) * self.width].to_vec();
-            parts.push(Stack {
-                width: self.width,
-                len: end - start,
-                rows,
-            });
-            start = end;
-        }
-        parts.reverse();
-        parts
-    }
-
     #[inline(always)]
     fn reserve_rows(&mut self, count: usize) {
         if self.rows.len() < count * self.width {
             self.rows.resize(count * self.width, 0);
         }
+    }
+}
+
+impl Waiting for Stack {
+    fn len(&self) -> usize {
+        self.len
+    }
+
+    fn split(self) -> Vec<Node> {
+        let width = self.width;
+        let part = |nodes: std::ops::Range<usize>| Stack {
+            width,
+            len: nodes.len(),
+            rows: self.rows[nodes.start / 64 * width..nodes.end.div_ceil(64) * width].to_vec(),
+        };
+        parts(self.len, 64)
+            .into_iter()
+            .map(part)
+            .map(Node::Sliced)
+            .collect()
     }
 }
 

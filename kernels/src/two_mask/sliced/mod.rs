@@ -1,0 +1,39 @@
+//! Bit-sliced nodes: bit `i` of every word belongs to node `i` of a batch of 256.
+//!
+//! All the arithmetic is then Boolean logic without branches, and its cost follows the number of
+//! edges, with no step at any mask width.
+
+mod batch;
+mod branch;
+mod expand;
+mod number;
+mod prune;
+mod scope;
+mod stack;
+mod stranded;
+mod tally;
+
+pub(super) use batch::Batch;
+pub(super) use expand::MAX_SIDE;
+pub(super) use stack::Stack;
+
+use crate::Network;
+use scope::Scope;
+use std::sync::OnceLock;
+
+/// What all the batches of one search share.
+pub(super) struct Layout {
+    /// The gaps of a network that has more tasks than gaps.
+    complement: Option<Network>,
+    whole: OnceLock<Scope>,
+}
+
+impl Layout {
+    pub fn new(network: &Network) -> Layout {
+        let places = network.inputs().len() * network.outputs().len();
+        Layout {
+            complement: (2 * network.task_count() > places).then(|| network.complement()),
+            whole: OnceLock::new(),
+        }
+    }
+}
