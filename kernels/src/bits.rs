@@ -1,7 +1,6 @@
 //! Vertex sets of any width, as raw words like the rows of a [`Graph`].
 
 use crate::Graph;
-use bitvec::prelude::*;
 
 /// A set of the vertices of one graph.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -30,7 +29,7 @@ impl Bits {
 
     #[inline(always)]
     pub fn contains(&self, member: usize) -> bool {
-        self.0.view_bits::<Lsb0>()[member]
+        self.0[member / 64] >> (member % 64) & 1 == 1
     }
 
     #[inline(always)]

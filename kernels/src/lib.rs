@@ -26,6 +26,7 @@ mod monitor;
 mod network;
 pub mod random;
 mod settings;
+mod shrink;
 pub mod simd;
 mod solve;
 mod subgraph;

@@ -51,8 +51,8 @@ upper_methods! {
     ShortSide = 11, "short-side-search";
     /// The general kernel's search.
     General = 12, "general-search";
-    /// Dynamic programming over the parts of a narrow graph.
-    Diagram = 13, "decision-diagram";
+    /// Rules that removed one part of a narrow graph after another.
+    Elimination = 13, "elimination";
 }
 
 impl UpperMethod {

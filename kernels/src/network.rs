@@ -219,6 +219,15 @@ impl Network {
         Some(self.inputs().starts[input] as usize + place)
     }
 
+    /// The task at a place in [`Network::tasks`].
+    pub(crate) fn task_at(&self, index: usize) -> Task {
+        let Side { starts, neighbours } = self.inputs();
+        Task {
+            input: starts.partition_point(|&start| start as usize <= index) as u32 - 1,
+            output: neighbours[index],
+        }
+    }
+
     /// Whether `input` feeds `output`.
     pub fn feeds(&self, input: u32, output: u32) -> bool {
         self.task_index(Task { input, output }).is_some()

@@ -4,12 +4,10 @@
 //! vertices open share one state. The work follows the number of states, not of sets.
 
 mod diagram;
-mod largest;
 mod order;
 mod sets;
 mod tally;
 
-pub use largest::largest_set;
 pub use num_bigint::BigUint;
 pub use sets::{independent_sets, maximal_sets};
 

@@ -1,86 +1,154 @@
-//! The relaxation search: branch and bound on a linear relaxation, for sparse networks.
+//! The relaxation search: branch and bound on a linear relaxation by cliques.
 //!
-//! Its nodes cost tens of times those of the two-mask kernel, but at small overlaps it needs
-//! hundreds of times fewer. `docs/algorithms/fractional.md` explains it and why it is sound.
+//! Its nodes cost tens of times those of the other searches, but in sparse problems it needs
+//! hundreds of times fewer. One relaxation is built on a network's components, and the other on any
+//! graph. `docs/algorithms/fractional.md` explains them and why they are sound.
 
-mod batch;
-mod cliques;
-mod state;
-#[cfg(test)]
-mod tests;
+pub(crate) mod graph;
+pub(crate) mod network;
 mod vector;
 
 use crate::driver::{Slice, Tree};
 use crate::simd::Level;
-use crate::witness::check_tasks;
-use crate::{Network, Task};
-use batch::{Batch, SHARE, Verdict};
-pub(crate) use cliques::Cliques;
-use state::{CHOSEN, CLOSED, DROPPED, States};
-use vector::LANES;
+use serde::{Serialize, de::DeserializeOwned};
+use vector::{LANES, Vector};
 
-/// The most tasks, and the most components, that a network may have.
-const MAX_SIZE: usize = 4096;
+/// A share of 1, and a price of 1. Both leave room in 16 bits for the sums that matter.
+const SHARE: i16 = 2048;
+const PRICE: i16 = 8192;
 
-/// Whether the search takes a network of this size.
-pub(crate) fn fits(network: &Network) -> bool {
-    let components = network.inputs().len() + network.outputs().len();
-    components.max(network.task_count()) <= MAX_SIZE
+/// In place of a share: the task or vertex is in no solution below this node.
+const CLOSED: i16 = i16::MIN;
+
+/// Primal-dual iterations in a round.
+const ITERATIONS: usize = 18;
+
+/// Shares move this many times faster than the balanced step, and prices as many times slower.
+const PACE: u32 = 5;
+/// The steps times the size of a row or column, in units of 2⁻¹⁶. Their product is the largest for
+/// which the iteration converges.
+const SHARE_STEP: u32 = (PACE << 16) / (PRICE / SHARE) as u32;
+const PRICE_STEP: u16 = ((((PRICE / SHARE) as u32) << 16) / PACE) as u16;
+
+/// A node whose bound is within this of pruning it gets a second round before it branches.
+const NEAR: i16 = PRICE / 4;
+
+/// The step size of a share that is in this many cliques.
+fn share_step(cliques: usize) -> i16 {
+    (SHARE_STEP / cliques.max(1) as u32).min(i16::MAX as u32) as i16
+}
+
+/// What a round concludes about a node.
+#[derive(Clone, Copy)]
+pub(crate) enum Verdict {
+    /// It holds no solution.
+    Pruned,
+    /// Its bound is worth another round.
+    Near,
+    /// Nothing is left to branch on, so what it has kept is independent.
+    Decided,
+    /// It should branch at this component or vertex, unless rounding its shares gives a solution.
+    Branch { at: usize, may_round: bool },
+}
+
+impl Verdict {
+    /// The verdict of each lane. `repeated` is true where a node has just had its second round,
+    /// and `branch` is negative where nothing is left to branch on.
+    #[inline(always)]
+    fn of_lanes(
+        slack: Vector,
+        branch: Vector,
+        may_round: Vector,
+        repeated: &mut Vector,
+    ) -> [Verdict; LANES] {
+        *repeated = vector::all(NEAR).above(slack) & !*repeated;
+        std::array::from_fn(|lane| match usize::try_from(branch.0[lane]) {
+            _ if slack.0[lane] < 0 => Verdict::Pruned,
+            _ if repeated.0[lane] != 0 => Verdict::Near,
+            Ok(at) => Verdict::Branch {
+                at,
+                may_round: may_round.0[lane] != 0,
+            },
+            Err(_) => Verdict::Decided,
+        })
+    }
+}
+
+/// A linear relaxation that bounds a node in each lane. A node is one lane of `values`.
+pub(crate) trait Relaxation: Sync {
+    /// A task or a vertex.
+    type Member: 'static + Clone + Send + Serialize + DeserializeOwned;
+    /// The arrays that a round works in.
+    type Workspace;
+
+    fn root(&self) -> Vec<i16>;
+
+    fn workspace(&self) -> Self::Workspace;
+
+    /// The tasks of a network on which a round would take as long.
+    fn size(&self) -> usize;
+
+    /// Asks in each lane whether the node can hold `need` members.
+    fn round(
+        &self,
+        values: &mut [Vector],
+        workspace: &mut Self::Workspace,
+        need: usize,
+    ) -> [Verdict; LANES];
+
+    /// Makes the node in `lane` the child that uses `at`, and its copy `other` the one that does not.
+    fn branch(&self, at: usize, values: &mut [Vector], lane: usize, other: &mut [i16]);
+
+    /// All that a decided node has kept.
+    ///
+    /// # Panics
+    /// If that is not independent, which would be a fault in the search and no refutation.
+    fn decided(&self, node: &[i16]) -> Vec<Self::Member>;
+
+    /// An independent set that follows a node's shares, if one is easily had.
+    fn rounded(&self, node: &[i16]) -> Option<Vec<Self::Member>>;
 }
 
 /// Saved nodes that are explored together, so that the lanes stay full. The last goes first.
 type Group = Vec<Vec<i16>>;
 
-/// The tree of "are there `need` independent tasks?".
-pub(crate) struct Question<'a> {
-    network: &'a Network,
-    cliques: &'a Cliques,
-    need: usize,
-    simd: Level,
+/// The tree of "are there `need` independent members?".
+pub(crate) struct Question<R> {
+    pub relaxation: R,
+    pub need: usize,
+    pub simd: Level,
 }
 
-impl<'a> Question<'a> {
-    /// The question for a network that [`fits`], and its cliques.
-    pub fn new(network: &'a Network, cliques: &'a Cliques, need: usize, simd: Level) -> Self {
-        let need = need.min(MAX_SIZE + 1);
-        Question {
-            network,
-            cliques,
-            need,
-            simd,
-        }
-    }
-
+impl<R: Relaxation> Question<R> {
     pub fn root(&self) -> Group {
-        vec![States::new(self.cliques).save(0)]
-    }
-
-    /// The tasks whose share in one lane is above `least`.
-    fn tasks_above(&self, states: &mut States, lane: usize, least: i16) -> Vec<Task> {
-        (self.network.tasks().zip(states.parts().shares))
-            .filter_map(|(task, share)| (share.0[lane] > least).then_some(task))
-            .collect()
+        vec![self.relaxation.root()]
     }
 }
 
-impl Tree for Question<'_> {
+impl<R: Relaxation> Tree for Question<R> {
     type Node = Group;
-    type Found = Vec<Task>;
+    type Found = Vec<R::Member>;
 
     /// Tens of milliseconds at most: lanes idle while a group runs out, so slices cannot be short.
     fn slice_nodes(&self) -> u64 {
-        let tasks = self.cliques.ends.len() as u64;
-        ((1 << 21) / tasks.max(1)).min(4096)
+        ((1 << 21) / self.relaxation.size().max(1) as u64).clamp(1, 4096)
     }
 
-    fn explore(&self, mut stack: Group, limit: u64) -> Slice<Group, Vec<Task>> {
-        let mut batch = Batch::new(self.cliques);
-        let mut busy = [false; LANES];
-        let mut nodes = 0;
-        loop {
+    fn explore(&self, mut stack: Group, limit: u64) -> Slice<Group, Self::Found> {
+        let relaxation = &self.relaxation;
+        let mut values = vec![vector::ZERO; stack[0].len()];
+        let saved = |values: &[Vector], lane: usize| {
+            Vec::from_iter(values.iter().map(|value| value.0[lane]))
+        };
+        let mut workspace = relaxation.workspace();
+        let (mut busy, mut nodes) = ([false; LANES], 0);
+        while nodes < limit {
             for (lane, busy) in busy.iter_mut().enumerate().filter(|(_, busy)| !**busy) {
-                let Some(saved) = stack.pop() else { break };
-                batch.states.load(lane, &saved);
+                let Some(node) = stack.pop() else { break };
+                values
+                    .iter_mut()
+                    .zip(node)
+                    .for_each(|(value, saved)| value.0[lane] = saved);
                 *busy = true;
             }
             if !busy.contains(&true) {
@@ -88,35 +156,23 @@ impl Tree for Question<'_> {
             }
             let verdicts = self.simd.vectorise(
                 #[inline(always)]
-                || batch.round(self.need),
+                || relaxation.round(&mut values, &mut workspace, self.need),
             );
             for lane in (0..LANES).filter(move |&lane| busy[lane]) {
                 nodes += 1;
+                busy[lane] = matches!(verdicts[lane], Verdict::Near | Verdict::Branch { .. });
                 let found = match verdicts[lane] {
-                    Verdict::Near => None,
-                    Verdict::Pruned => {
-                        busy[lane] = false;
-                        None
-                    }
-                    Verdict::Decided => {
-                        busy[lane] = false;
-                        let tasks = self.tasks_above(&mut batch.states, lane, CLOSED);
-                        check_tasks(self.network, &tasks).expect("a decided node is independent");
-                        (tasks.len() >= self.need).then_some(tasks)
-                    }
-                    Verdict::Branch {
-                        component,
-                        may_round,
-                    } => {
-                        batch.states.parts().status[component].0[lane] = DROPPED;
-                        stack.push(batch.states.save(lane));
-                        batch.states.parts().status[component].0[lane] = CHOSEN;
-                        may_round
-                            .then(|| self.tasks_above(&mut batch.states, lane, SHARE / 2))
-                            .filter(|tasks| check_tasks(self.network, tasks).is_ok())
+                    Verdict::Near | Verdict::Pruned => None,
+                    Verdict::Decided => Some(relaxation.decided(&saved(&values, lane))),
+                    Verdict::Branch { at, may_round } => {
+                        let mut other = saved(&values, lane);
+                        let found = may_round.then(|| relaxation.rounded(&other)).flatten();
+                        relaxation.branch(at, &mut values, lane, &mut other);
+                        stack.push(other);
+                        found
                     }
                 };
-                if found.is_some() {
+                if found.as_ref().is_some_and(|found| found.len() >= self.need) {
                     return Slice {
                         nodes,
                         found,
@@ -124,29 +180,26 @@ impl Tree for Question<'_> {
                     };
                 }
             }
-            if nodes >= limit {
-                break;
-            }
         }
         stack.extend(
             (0..LANES)
                 .filter(|&lane| busy[lane])
-                .map(|lane| batch.states.save(lane)),
+                .map(|lane| saved(&values, lane)),
         );
         Slice {
             nodes,
             found: None,
-            rest: deal(stack),
+            rest: halves(stack),
         }
     }
 }
 
-/// Splits what is left of a group in two, if that is more than a batch. Nodes are dealt in turn,
-/// so that each half gets large subtrees as well as small ones.
-fn deal(stack: Group) -> Vec<Group> {
-    let mut hands = vec![Vec::new(); stack.len().div_ceil(LANES).min(2)];
-    for (saved, hand) in stack.into_iter().zip((0..hands.len()).cycle()) {
-        hands[hand].push(saved);
+/// Splits what is left of a group in two, if that is more than a batch. Nodes go to each half in
+/// turn, so that both get large subtrees as well as small ones.
+fn halves(stack: Group) -> Vec<Group> {
+    let mut halves = vec![Vec::new(); stack.len().div_ceil(LANES).min(2)];
+    for (saved, half) in stack.into_iter().zip((0..halves.len()).cycle()) {
+        halves[half].push(saved);
     }
-    hands
+    halves
 }

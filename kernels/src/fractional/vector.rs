@@ -3,13 +3,13 @@
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Mul, Not, Shr, Sub};
 
 /// The nodes in a batch. It shapes the tree, so it is the same on every instruction set.
-pub(super) const LANES: usize = 32;
+pub(crate) const LANES: usize = 32;
 
 /// A number in each lane. `+` and `-` saturate, `*` keeps the high half of the product, and
 /// comparisons give −1 for true and 0 for false.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub(super) struct Vector(pub [i16; LANES]);
+pub(crate) struct Vector(pub [i16; LANES]);
 
 pub(super) const ZERO: Vector = all(0);
 

@@ -1,14 +1,13 @@
 //! Each pruning rule on its own, against brute force.
 
 use super::bound::Bound;
-use super::{order, reduce};
+use super::order;
+use crate::Graph;
 use crate::bits::Bits;
 use crate::mask::Mask;
 use crate::oracle::{independence_number, random_graph, seeded};
 use crate::random::Stream;
 use crate::subgraph::Subgraph;
-use crate::witness::check_vertices;
-use crate::{Graph, Monitor};
 use proptest::prelude::*;
 
 fn graphs() -> impl Strategy<Value = Graph> {
@@ -54,19 +53,9 @@ proptest! {
     }
 
     #[test]
-    fn dominated_vertices_and_splitting_lose_nothing(graph in graphs()) {
-        let mut witness = Bits::of(&graph, []);
-        for vertex in 0..graph.vertex_count() {
-            if witness.count_in(graph.words(vertex)) == 0 {
-                witness.insert(vertex);
-            }
-        }
-        let (size, mut open) = (witness.len(), Bits::all(&graph));
-        reduce::drop_dominated(&graph, &mut open, &mut witness, &Monitor::default());
-        let pieces = crate::subgraph::pieces(&graph, &open).into_iter();
+    fn splitting_loses_nothing(graph in graphs()) {
+        let pieces = crate::subgraph::pieces(&graph, &Bits::all(&graph)).into_iter();
         let total: usize = pieces.map(|piece| largest_among(&graph, piece)).sum();
         prop_assert_eq!(total, independence_number(&graph));
-        prop_assert_eq!(witness.count_in(&open.0), size);
-        prop_assert_eq!(check_vertices(&graph, &Vec::from_iter(witness.iter())), Ok(()));
     }
 }

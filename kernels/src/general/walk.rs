@@ -12,7 +12,7 @@ pub(crate) const WARM_UP_SWEEPS: u32 = 16;
 /// `chain`, in a graph that has no set larger than `upper`. Returns the largest set that it meets.
 pub(crate) fn walk(
     graph: &Graph,
-    start: Vec<usize>,
+    start: &[usize],
     chain: u32,
     sweeps: u32,
     upper: usize,
@@ -54,7 +54,7 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// A walk from the independent set `start`, in a graph that has none larger than `upper`.
-    fn new(graph: &'a Graph, start: Vec<usize>, upper: usize, stream: Stream) -> Walk<'a> {
+    fn new(graph: &'a Graph, start: &[usize], upper: usize, stream: Stream) -> Walk<'a> {
         let all = Bits::all(graph);
         let depth = upper.max(1).ilog2() as usize + 1;
         let mut walk = Walk {

@@ -11,6 +11,18 @@ pub(super) struct Bounds<Witness> {
     pub nodes_wanted: Option<u64>,
 }
 
+impl<Witness> Bounds<Witness> {
+    /// What is known of `count` tasks or vertices before any work, with an `empty` witness.
+    pub fn trivial(empty: Witness, count: usize) -> Self {
+        Bounds {
+            witness: empty,
+            upper: count,
+            method: UpperMethod::Counting,
+            nodes_wanted: None,
+        }
+    }
+}
+
 /// The sum of the bounds of a problem's pieces.
 pub(super) struct Total<Member> {
     pub bounds: Bounds<Vec<Member>>,

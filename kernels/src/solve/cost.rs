@@ -4,12 +4,19 @@
 //! guesses are fitted to regular networks. They only order the searches and size the first attempt;
 //! any choice that matters is made from a sample of the tree.
 
+use super::piece::Piece;
 use super::search::Search;
 use crate::two_mask::MAX_PRICED_SIDE;
-use crate::{Kernel, Network};
+use crate::{Kernel, Monitor, Network};
 
 /// The budget nodes in one node of the general search. A budget for that kernel counts its nodes.
 pub(super) const GENERAL_PRICE: u64 = 32;
+
+/// The moves of local search that take as long as a budget node.
+const MOVES_PER_NODE: f64 = 15.0;
+
+/// The work of the shrinking rules that takes as long as a budget node.
+pub(super) const WORK_PER_NODE: u64 = 32;
 
 /// The guess for a search whose tree cannot be told from the shape.
 const NO_GUESS: f64 = 62.0;
@@ -45,7 +52,14 @@ impl Shape {
         self.tasks as f64 / self.width()
     }
 
-    /// The budget nodes that take as long as one sweep of local search.
+    /// The budget nodes that take as long as `sweeps` sweeps of local search.
+    pub(super) fn local_nodes(self, sweeps: u32) -> u64 {
+        let width = self.width();
+        let moves = 3e4f64.min(8.0 * width * width) + width * self.degree().min(100.0);
+        (f64::from(sweeps) * moves / MOVES_PER_NODE) as u64
+    }
+
+    /// The budget nodes of a proof that are worth one sweep of local search beforehand.
     pub(super) fn sweep_nodes(self) -> u64 {
         let width = self.width() as u64;
         // Past one word, a sweep's time also follows the number of tasks.
@@ -55,31 +69,41 @@ impl Shape {
 }
 
 impl Search {
-    /// The budget nodes for one node of this search, on a piece with this many tasks or vertices.
-    pub(super) fn price(self, tasks: usize) -> u64 {
+    /// The budget nodes for one node of this search.
+    pub(super) fn price(self, piece: &Piece, monitor: &Monitor) -> u64 {
         match self {
             Search::TwoMask | Search::SmallTwoMask | Search::ShortSide => 1,
-            Search::Relaxation => 1 + tasks as u64 / 3,
-            Search::General(_) => GENERAL_PRICE,
-            Search::Diagram => 6,
+            Search::Relaxation => 1 + piece.len() as u64 / 3,
+            Search::GraphRelaxation => 1 + piece.cliques(monitor).size() as u64 / 3,
+            Search::General(_) if piece.network().is_none() => GENERAL_PRICE,
+            // An interference graph that could not be shrunk has wide masks and many cliques.
+            Search::General(_) => GENERAL_PRICE * (1 + piece.len() as u64 / 256),
         }
     }
 
     /// The budget nodes that it takes to prepare this search and sample its tree.
-    pub(super) fn sampling_nodes(self, tasks: usize) -> u64 {
+    pub(super) fn sampling_nodes(self, piece: &Piece) -> u64 {
+        let size = piece.len() as u64;
         match self {
-            Search::General(_) => 64 * tasks as u64,
-            _ => 1 << 18,
+            Search::TwoMask | Search::SmallTwoMask => 1 << 16,
+            Search::ShortSide => 16 * size,
+            Search::Relaxation => 1024 * size,
+            Search::GraphRelaxation => 512 * size + 4 * size * size,
+            Search::General(_) => 64 * size + size * size / 8,
         }
+    }
+
+    /// Whether a sample soon shows a hopeless tree for what it is.
+    pub(super) fn is_sampled_at_once(self) -> bool {
+        matches!(self, Search::TwoMask | Search::ShortSide)
     }
 
     /// Whether `kernel` allows this search on a network.
     pub(super) fn belongs_to(self, kernel: Kernel) -> bool {
-        match self {
-            Search::Diagram => true,
-            Search::General(_) => kernel != Kernel::Network,
-            Search::Relaxation => kernel == Kernel::Auto,
-            Search::TwoMask | Search::SmallTwoMask | Search::ShortSide => kernel != Kernel::Graph,
+        match kernel {
+            Kernel::Auto => true,
+            Kernel::Network => !self.takes_graphs() && self != Search::Relaxation,
+            Kernel::Graph => self.takes_graphs(),
         }
     }
 
@@ -96,7 +120,7 @@ impl Search {
             }
             // Even its smallest trees take a few rounds.
             Search::Relaxation => (3.0 + width * (0.48 - 0.78 / degree)).max(14.0),
-            Search::ShortSide | Search::General(_) | Search::Diagram => NO_GUESS,
+            Search::ShortSide | Search::General(_) | Search::GraphRelaxation => NO_GUESS,
         };
         rough_exp2(bits.clamp(0.0, NO_GUESS)) as u64
     }

@@ -101,7 +101,6 @@ impl Prices {
 const SECONDS_PER_SOLVE: f64 = 2e-6;
 const SECONDS_PER_TASK: f64 = 5e-8;
 const SECONDS_PER_NODE: f64 = 6e-8;
-const SECONDS_PER_MOVE: f64 = 4e-9;
 
 /// Roughly the seconds that one core takes to solve a random network of this shape.
 ///
@@ -146,10 +145,9 @@ pub fn guess_seconds(shape: Shape, settings: &Settings) -> f64 {
             proof,
         )
     } else {
-        let halving = worthwhile(budget, 1, 2);
+        let halving = worthwhile(budget, (upper - lower).div_ceil(2), [lower, upper]);
         let is_narrowed = refutation(lower.midpoint(upper) + 1) <= halving;
         (effort, if is_narrowed { halving } else { 0 })
     };
-    let moves = sweeps as f64 * (3e4f64.min(8.0 * width * width) + width * degree.min(100.0));
-    reading + SECONDS_PER_MOVE * moves + SECONDS_PER_NODE * nodes as f64
+    reading + SECONDS_PER_NODE * (shape.local_nodes(sweeps as u32) as f64 + nodes as f64)
 }

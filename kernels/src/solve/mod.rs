@@ -5,23 +5,23 @@ mod cost;
 mod forecast;
 mod piece;
 mod reduce;
+mod remainder;
 mod schedule;
 mod search;
+mod small;
 mod split;
 #[cfg(test)]
 mod tests;
-mod unpausable;
 
 pub use cost::Shape;
 pub use forecast::{Forecast, forecast, guess_seconds};
 pub use piece::Members;
 pub use search::{Query, TreeWork};
 
-use crate::bits::Bits;
 use crate::driver::Budget;
-use crate::subgraph::{self, Subgraph};
-use crate::{Graph, Kernel, Monitor, Network, Settings, Solution, Task, UpperMethod};
-use crate::{general, witness};
+use crate::shrink::Shrinker;
+use crate::witness;
+use crate::{Graph, Kernel, Monitor, Network, Settings, Solution, Task};
 use bounds::{Bounds, Total};
 use forecast::Prices;
 use piece::{Piece, Subject};
@@ -58,7 +58,11 @@ pub fn solve(network: &Network, settings: &Settings, monitor: &Monitor) -> Solut
 /// ```
 pub fn solve_graph(graph: &Graph, settings: &Settings, monitor: &Monitor) -> Solution<usize> {
     let mut run = Run::new(settings, Kernel::Graph, monitor);
-    let solution = solution(run.bound_graph(graph, Vec::new()), &run);
+    let bounds = match Shrinker::shrink_graph(graph, monitor) {
+        Some(shrunk) => remainder::lifted(run.bound_graph(&shrunk.graph), &shrunk.lift),
+        None => run.bound_graph(graph),
+    };
+    let solution = solution(bounds, &run);
     witness::check_vertices(graph, &solution.witness)
         .expect("the searches take only independent vertices");
     solution
@@ -119,47 +123,8 @@ impl<'a> Run<'a> {
         let mut total = Total::new(taken);
         for (network, names) in split::pieces(network, remaining) {
             let piece = Piece::new(Subject::Network(network));
-            let bounds = schedule::bound(&piece, Members::Tasks(Vec::new()), self);
+            let bounds = schedule::bound(&piece, self);
             total.add(bounds, |witness| names.in_whole(piece.tasks(witness)));
-        }
-        total.bounds
-    }
-
-    /// Bounds `graph`, with a witness no smaller than the independent set `start`.
-    fn bound_graph(&mut self, graph: &Graph, start: Vec<usize>) -> Bounds<Vec<usize>> {
-        let (simd, monitor) = (self.settings.simd, self.monitor);
-        let (mut open, mut start) = (Bits::all(graph), Bits::of(graph, start));
-        simd.vectorise(
-            #[inline(always)]
-            || general::drop_dominated(graph, &mut open, &mut start, monitor),
-        );
-        let mut pieces = subgraph::pieces(graph, &open);
-        pieces.sort_by_key(Vec::len);
-        let larger = pieces.split_off(pieces.partition_point(|members| members.len() == 1));
-        let mut total = Total::new(pieces.concat());
-        for members in larger {
-            let Some(Subgraph { graph, labels }) =
-                general::by_degree(graph, &members, simd, monitor)
-            else {
-                let unsolved = Bounds {
-                    upper: members.len(),
-                    witness: members.into_iter().filter(|&v| start.contains(v)),
-                    method: UpperMethod::Counting,
-                    nodes_wanted: None,
-                };
-                total.add(unsolved, Vec::from_iter);
-                continue;
-            };
-            let known = (0..labels.len()).filter(|&v| start.contains(labels[v]));
-            let piece = Piece::new(Subject::Graph(graph));
-            let bounds = schedule::bound(&piece, Members::Vertices(known.collect()), self);
-            total.add(bounds, |witness| {
-                piece
-                    .vertices(&witness)
-                    .iter()
-                    .map(|&v| labels[v])
-                    .collect()
-            });
         }
         total.bounds
     }

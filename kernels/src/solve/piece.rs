@@ -1,8 +1,8 @@
 //! One connected piece of a network or a graph, and what its searches prepare from it.
 
-use crate::fractional::Cliques;
+use crate::fractional;
 use crate::general::Orders;
-use crate::{Graph, Network, Task, interference_graph};
+use crate::{Graph, Monitor, Network, Task, interference_graph};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -14,7 +14,9 @@ pub(super) struct Piece<'a> {
     #[serde(skip)]
     interference: OnceLock<Graph>,
     #[serde(skip)]
-    pub cliques: OnceLock<Cliques>,
+    pub network_cliques: OnceLock<fractional::network::Cliques>,
+    #[serde(skip)]
+    pub graph_cliques: OnceLock<fractional::graph::Cliques>,
     #[serde(skip)]
     pub orders: Orders,
     #[serde(skip)]
@@ -62,7 +64,8 @@ impl<'a> Piece<'a> {
         Piece {
             subject,
             interference: OnceLock::new(),
-            cliques: OnceLock::new(),
+            network_cliques: OnceLock::new(),
+            graph_cliques: OnceLock::new(),
             orders: Orders::default(),
             fingerprint: OnceLock::new(),
         }
@@ -97,12 +100,17 @@ impl<'a> Piece<'a> {
         }
     }
 
+    /// The cliques of the graph's relaxation.
+    pub fn cliques(&self, monitor: &Monitor) -> &fractional::graph::Cliques {
+        (self.graph_cliques).get_or_init(|| fractional::graph::Cliques::new(self.graph(), monitor))
+    }
+
     pub fn tasks(&self, members: Members) -> Vec<Task> {
         match members {
             Members::Tasks(tasks) => tasks,
             Members::Vertices(vertices) => {
-                let tasks = Vec::from_iter(self.network().into_iter().flat_map(Network::tasks));
-                vertices.into_iter().map(|vertex| tasks[vertex]).collect()
+                let task = |vertex| Some(self.network()?.task_at(vertex));
+                vertices.into_iter().filter_map(task).collect()
             }
         }
     }

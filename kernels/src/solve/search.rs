@@ -1,13 +1,13 @@
 //! The exact searches, behind one interface: does it fit, what will it cost, decide a size.
 
 use super::piece::{Members, Piece};
-use super::unpausable::{DiagramSearch, SmallTwoMask};
+use super::small::SmallTwoMask;
 use crate::driver::{self, Budget, Name, Outcome, Tree};
-use crate::fractional::{self, Cliques};
+use crate::fractional;
 use crate::general::{self, Order};
 use crate::simd::Level;
 use crate::two_mask::{self, SmallSearch};
-use crate::{Monitor, UpperMethod, count, lopsided};
+use crate::{Graph, Monitor, UpperMethod, lopsided};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -19,15 +19,16 @@ pub(super) enum Search {
     Relaxation,
     ShortSide,
     General(Order),
-    Diagram,
+    GraphRelaxation,
 }
 
 impl Search {
     /// The searches that can pause, and whose trees can therefore be sampled.
-    pub const SAMPLED: [Search; 5] = [
+    pub const SAMPLED: [Search; 6] = [
         Search::Relaxation,
         Search::TwoMask,
         Search::ShortSide,
+        Search::GraphRelaxation,
         Search::General(Order::Cliques),
         Search::General(Order::Degree),
     ];
@@ -38,26 +39,30 @@ impl Search {
         match self {
             Search::TwoMask => network.is_some_and(two_mask::Question::fits),
             Search::SmallTwoMask => network.is_some_and(SmallSearch::fits),
-            Search::Relaxation => network.is_some_and(fractional::fits),
+            Search::Relaxation => network.is_some_and(fractional::network::fits),
             Search::ShortSide => network.is_some_and(lopsided::fits),
-            Search::General(Order::Degree) if network.is_none() => true,
-            Search::General(_) => piece.len() <= general::MAX_CAREFUL,
-            Search::Diagram => piece.len() <= count::MAX_VERTICES,
+            Search::GraphRelaxation => piece.len() <= fractional::graph::MAX_VERTICES,
+            Search::General(Order::Degree) => piece.len() <= Graph::MAX_VERTICES,
+            Search::General(Order::Cliques) => piece.len() <= general::MAX_CAREFUL,
         }
+    }
+
+    /// Whether it works on a graph, and so on what is left of a network that has been shrunk.
+    pub fn takes_graphs(self) -> bool {
+        matches!(self, Search::GraphRelaxation | Search::General(_))
     }
 
     /// Whether a set that it finds is a largest one.
     pub fn finds_largest(self) -> bool {
-        matches!(self, Search::SmallTwoMask | Search::Diagram)
+        self == Search::SmallTwoMask
     }
 
     pub fn method(self) -> UpperMethod {
         match self {
             Search::TwoMask | Search::SmallTwoMask => UpperMethod::TwoMask,
-            Search::Relaxation => UpperMethod::Relaxation,
+            Search::Relaxation | Search::GraphRelaxation => UpperMethod::Relaxation,
             Search::ShortSide => UpperMethod::ShortSide,
             Search::General(_) => UpperMethod::General,
-            Search::Diagram => UpperMethod::Diagram,
         }
     }
 }
@@ -103,9 +108,15 @@ impl Query<'_> {
                 work.run(&tree, ())
             }
             Search::Relaxation => {
-                let prepare = || Cliques::new(network(), piece.graph(), simd);
-                let cliques = piece.cliques.get_or_init(prepare);
-                let tree = fractional::Question::new(network(), cliques, size, simd);
+                let network = network();
+                let prepare = || fractional::network::Cliques::new(network, piece.graph(), simd);
+                let cliques = piece.network_cliques.get_or_init(prepare);
+                let relaxation = fractional::network::Relaxation { network, cliques };
+                let tree = fractional::Question {
+                    relaxation,
+                    need: size,
+                    simd,
+                };
                 work.run(&tree, tree.root())
             }
             Search::ShortSide => {
@@ -117,9 +128,15 @@ impl Query<'_> {
                 let tree = general::Question { ordered, simd };
                 work.run(&tree, tree.root(size))
             }
-            Search::Diagram => {
-                let graph = piece.graph();
-                work.run(&DiagramSearch { graph, size }, ())
+            Search::GraphRelaxation => {
+                let (graph, cliques) = (piece.graph(), piece.cliques(monitor));
+                let relaxation = fractional::graph::Relaxation { graph, cliques };
+                let tree = fractional::Question {
+                    relaxation,
+                    need: size,
+                    simd,
+                };
+                work.run(&tree, tree.root())
             }
         }
     }
@@ -146,7 +163,7 @@ impl Query<'_> {
                 two_mask::Question::new(network, self.size, simd).estimate_nodes(cap, monitor)
             }
             // Each of its nodes is a group that fills a batch.
-            (Search::Relaxation, _) => sample(4),
+            (Search::Relaxation | Search::GraphRelaxation, _) => sample(4),
             // A narrow sample can be far out, so a long search is worth a wider one.
             _ => match sample(8) {
                 nodes if (16_000..cap).contains(&nodes) => sample((nodes / 1000).min(128) as usize),

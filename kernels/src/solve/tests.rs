@@ -35,9 +35,7 @@ impl TreeWork for InSlices {
 /// Finding the capacity shows that no rule or pause lost a solution, and refuting more that none
 /// is invented.
 fn assert_capacity(piece: &Piece, capacity: usize, slice_nodes: u64) {
-    let searches = Search::SAMPLED
-        .into_iter()
-        .chain([Search::SmallTwoMask, Search::Diagram]);
+    let searches = Search::SAMPLED.into_iter().chain([Search::SmallTwoMask]);
     for search in searches.filter(|search| search.fits(piece)) {
         let slice_nodes = if search.finds_largest() {
             1 << 30

@@ -40,19 +40,19 @@ pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R
         .install(work)
 }
 
-/// The largest independent set among `count` ≤ 128 vertices: each is tried in and out.
-fn largest_independent(count: usize, joined: impl Fn(usize, usize) -> bool) -> usize {
-    fn largest(rows: &[u128], open: u128) -> usize {
+/// A largest independent set among `count` ≤ 128 vertices, a bit each: each is tried in and out.
+fn largest_independent(count: usize, joined: impl Fn(usize, usize) -> bool) -> u128 {
+    fn largest(rows: &[u128], open: u128) -> u128 {
         if open == 0 {
             return 0;
         }
         let vertex = open.trailing_zeros() as usize;
         let rest = open & (open - 1);
-        let with = 1 + largest(rows, rest & !rows[vertex]);
+        let with = 1 << vertex | largest(rows, rest & !rows[vertex]);
         if rest & rows[vertex] == 0 {
             with
         } else {
-            with.max(largest(rows, rest))
+            std::cmp::max_by_key(with, largest(rows, rest), |set| set.count_ones())
         }
     }
     assert!(count <= 128);
@@ -65,14 +65,20 @@ fn largest_independent(count: usize, joined: impl Fn(usize, usize) -> bool) -> u
 
 /// The size of the largest independent set of a graph of at most 128 vertices.
 pub fn independence_number(graph: &Graph) -> usize {
-    largest_independent(graph.vertex_count(), |a, b| graph.has_edge(a, b))
+    largest_set(graph).len()
+}
+
+/// A largest independent set of a graph of at most 128 vertices.
+pub fn largest_set(graph: &Graph) -> Vec<usize> {
+    let set = largest_independent(graph.vertex_count(), |a, b| graph.has_edge(a, b));
+    (0..128).filter(|vertex| set >> vertex & 1 == 1).collect()
 }
 
 /// The capacity of a network of at most 128 tasks, straight from the definition of interference.
 pub fn capacity(network: &Network) -> usize {
     let tasks: Vec<_> = network.tasks().collect();
     let reaches = |a: usize, b: usize| network.feeds(tasks[a].input, tasks[b].output);
-    largest_independent(tasks.len(), |a, b| reaches(a, b) || reaches(b, a))
+    largest_independent(tasks.len(), |a, b| reaches(a, b) || reaches(b, a)).count_ones() as usize
 }
 
 /// The graph with an edge wherever `joined` says so.
@@ -90,6 +96,16 @@ pub fn graph_of(count: usize, mut joined: impl FnMut(usize, usize) -> bool) -> G
 pub fn random_graph(count: usize, density: f64, seed: u64) -> Graph {
     let mut stream = Stream::keyed(&[seed]);
     graph_of(count, |_, _| stream.unit() < density)
+}
+
+/// A circle of `blocks` cliques of `size` vertices, with random edges between neighbouring ones.
+/// The first vertices of the cliques are never joined, so they are a largest independent set.
+pub fn planted_band(blocks: usize, size: usize, seed: u64) -> Graph {
+    let mut stream = Stream::keyed(&[seed]);
+    graph_of(blocks * size, |a, b| match a / size - b / size {
+        0 => true,
+        apart => [1, blocks - 1].contains(&apart) && a % size + b % size > 0 && stream.unit() < 0.5,
+    })
 }
 
 /// A network that has each task with probability `density`.

@@ -6,42 +6,12 @@
 //! be exact; the iterations before it merely look for good ones.
 
 use super::cliques::Cliques;
-use super::state::{CHOSEN, CLOSED, DROPPED, Parts, States, UNDECIDED};
-use super::vector::{LANES, Total, Vector, ZERO, all};
+use super::{CHOSEN, DROPPED, Fields, UNDECIDED};
+use crate::fractional::vector::{LANES, Total, Vector, ZERO, all};
+use crate::fractional::{CLOSED, ITERATIONS, PRICE, PRICE_STEP, SHARE, Verdict, share_step};
 
-/// A share of 1, and a price of 1. Both leave room in 16 bits for the sums that matter.
-pub(super) const SHARE: i16 = 2048;
-pub(super) const PRICE: i16 = 8192;
-
-/// Primal-dual iterations in a round.
-const ITERATIONS: usize = 18;
-
-/// Shares move this many times faster than the balanced step, and prices as many times slower.
-const PACE: u32 = 5;
-/// The steps times the size of a row or column, in units of 2⁻¹⁶. Their product is the largest for
-/// which the iteration converges.
-const SHARE_STEP: u32 = (PACE << 16) / (PRICE / SHARE) as u32;
-const PRICE_STEP: u16 = ((((PRICE / SHARE) as u32) << 16) / PACE) as u16;
-
-/// A node whose bound is within this of pruning it gets a second round before it branches.
-const NEAR: i16 = PRICE / 4;
-
-/// What a round concludes about a node.
-pub(super) enum Verdict {
-    /// It holds no solution.
-    Pruned,
-    /// Its bound is worth another round.
-    Near,
-    /// Every component that has an open task is chosen, so the open tasks are independent.
-    Decided,
-    /// It should branch on `component`, unless rounding its shares gives a solution.
-    Branch { component: usize, may_round: bool },
-}
-
-/// The nodes in the lanes, and the workspace of a round.
-pub(super) struct Batch<'a> {
-    cliques: &'a Cliques,
-    pub states: States,
+/// The arrays of a round.
+pub(crate) struct Workspace {
     /// By task: whether it is open, the two step sizes, and a value passed between sweeps.
     by_task: [Vec<Vector>; 4],
     /// By component: sums, and the step sizes of the bonuses.
@@ -50,18 +20,28 @@ pub(super) struct Batch<'a> {
     share_steps: Vec<i16>,
 }
 
-impl<'a> Batch<'a> {
-    pub fn new(cliques: &'a Cliques) -> Batch<'a> {
-        let share_step = |hosts: &u32| (SHARE_STEP / hosts).min(i16::MAX as u32) as i16;
-        Batch {
-            cliques,
-            share_steps: cliques.host_counts.iter().map(share_step).collect(),
-            states: States::new(cliques),
+impl Workspace {
+    pub fn new(cliques: &Cliques) -> Workspace {
+        Workspace {
+            share_steps: cliques
+                .host_counts
+                .iter()
+                .map(|&hosts| share_step(hosts as usize))
+                .collect(),
             by_task: [(); 4].map(|()| vec![ZERO; cliques.ends.len()]),
             by_component: [(); 3].map(|()| vec![ZERO; cliques.component_count]),
         }
     }
+}
 
+/// The nodes in the lanes.
+pub(super) struct Batch<'a> {
+    pub cliques: &'a Cliques,
+    pub values: &'a mut [Vector],
+    pub workspace: &'a mut Workspace,
+}
+
+impl Batch<'_> {
     /// Asks in each lane whether the node can hold `need` tasks.
     #[inline(always)]
     pub fn round(&mut self, need: usize) -> [Verdict; LANES] {
@@ -69,32 +49,29 @@ impl<'a> Batch<'a> {
         self.iterate();
         let slack = self.price_out(need);
         let branch = self.choose_branch();
-        let Parts {
+        let Fields {
             repeated, shares, ..
-        } = self.states.parts();
+        } = Fields::of(self.values, self.cliques);
         let mut rounded_up = ZERO;
         for share in shares {
             rounded_up += share.above(all(SHARE / 2)) & all(1);
         }
-        *repeated = all(NEAR).above(slack) & !*repeated;
-        std::array::from_fn(|lane| match usize::try_from(branch.0[lane]) {
-            _ if slack.0[lane] < 0 => Verdict::Pruned,
-            _ if repeated.0[lane] != 0 => Verdict::Near,
-            Ok(component) => Verdict::Branch {
-                component,
-                may_round: rounded_up.0[lane] as usize >= need,
-            },
-            Err(_) => Verdict::Decided,
-        })
+        Verdict::of_lanes(
+            slack,
+            branch,
+            rounded_up.above(all(need as i16 - 1)),
+            repeated,
+        )
     }
 
     /// Closes each task that has a dropped end, or an end next to a chosen component other than
     /// the task's own other end. Sizes the steps to what stays open.
     #[inline(always)]
     pub fn close_excluded(&mut self) {
-        let Parts { shares, status, .. } = self.states.parts();
-        let [open, share_steps, price_steps, live] = slices(&mut self.by_task, shares.len());
-        let [degrees, chosen, blockers] = slices(&mut self.by_component, status.len());
+        let Fields { shares, status, .. } = Fields::of(self.values, self.cliques);
+        let [open, share_steps, price_steps, live] =
+            slices(&mut self.workspace.by_task, shares.len());
+        let [degrees, chosen, blockers] = slices(&mut self.workspace.by_component, status.len());
         for (chosen, status) in chosen.iter_mut().zip(&*status) {
             *chosen = status.above(all(UNDECIDED)) & all(1);
         }
@@ -114,7 +91,7 @@ impl<'a> Batch<'a> {
                     | blockers[ends.input].above(chosen[ends.output])
                     | blockers[ends.output].above(chosen[ends.input]));
                 shares[task] = shares[task] & open[task];
-                share_steps[task] = all(self.share_steps[task]) & open[task];
+                share_steps[task] = all(self.workspace.share_steps[task]) & open[task];
                 live[task] = open[task] & all(1);
                 [live[task]; 2]
             },
@@ -138,14 +115,16 @@ impl<'a> Batch<'a> {
     /// Improves the shares and prices by Chambolle and Pock's method, over-relaxed by a half.
     #[inline(always)]
     fn iterate(&mut self) {
-        let Parts {
+        let Fields {
             shares,
             prices,
             status,
             ..
-        } = self.states.parts();
-        let [_, share_steps, price_steps, leads] = slices(&mut self.by_task, shares.len());
-        let [bonus_steps, price_sums, lead_sums] = slices(&mut self.by_component, status.len());
+        } = Fields::of(self.values, self.cliques);
+        let [_, share_steps, price_steps, leads] =
+            slices(&mut self.workspace.by_task, shares.len());
+        let [bonus_steps, price_sums, lead_sums] =
+            slices(&mut self.workspace.by_component, status.len());
         self.cliques.sum_at_ends(
             price_sums,
             #[inline(always)]
@@ -199,14 +178,14 @@ impl<'a> Batch<'a> {
     /// −2·`PRICE` and saturates only upwards. That overstates a profit, which is safe.
     #[inline(always)]
     pub fn price_out(&mut self, need: usize) -> Vector {
-        let Parts {
+        let Fields {
             shares,
             prices,
             status,
             ..
-        } = self.states.parts();
-        let [open, _, _, profits] = slices(&mut self.by_task, shares.len());
-        let [unused, price_sums, best] = slices(&mut self.by_component, status.len());
+        } = Fields::of(self.values, self.cliques);
+        let [open, _, _, profits] = slices(&mut self.workspace.by_task, shares.len());
+        let [unused, price_sums, best] = slices(&mut self.workspace.by_component, status.len());
         let mut total = Total([-(need as i32) * i32::from(PRICE); LANES]);
         self.cliques.sum_at_ends(
             price_sums,
@@ -258,14 +237,14 @@ impl<'a> Batch<'a> {
     /// most, or −1. Dropping it loses its own share; choosing it loses its neighbours' other tasks.
     #[inline(always)]
     fn choose_branch(&mut self) -> Vector {
-        let Parts {
+        let Fields {
             shares,
             prices,
             status,
             ..
-        } = self.states.parts();
-        let [open, ..] = slices(&mut self.by_task, shares.len());
-        let [degrees, share_sums, upset] = slices(&mut self.by_component, status.len());
+        } = Fields::of(self.values, self.cliques);
+        let [open, ..] = slices(&mut self.workspace.by_task, shares.len());
+        let [degrees, share_sums, upset] = slices(&mut self.workspace.by_component, status.len());
         self.cliques.sum_at_ends(
             degrees,
             #[inline(always)]

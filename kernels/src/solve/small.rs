@@ -1,9 +1,9 @@
-//! The searches that cannot pause, as trees of one slice. Each finds a largest set.
+//! The two-mask search for small trees, as a tree of one slice. It finds a largest set.
 
 use crate::driver::{Budget, Slice, Tree};
 use crate::simd::Level;
 use crate::two_mask::SmallSearch;
-use crate::{Graph, Network, Task, count};
+use crate::{Network, Task};
 use std::ops::RangeInclusive;
 
 /// The two-mask search, one node at a time.
@@ -38,34 +38,6 @@ impl Tree for SmallTwoMask<'_> {
         Slice {
             nodes: budget.spent(),
             found: self.sizes.contains(&witness.len()).then_some(witness),
-            rest: Vec::new(),
-        }
-    }
-}
-
-/// The longest path of a decision diagram. A node is a state of the diagram.
-pub(super) struct DiagramSearch<'a> {
-    pub graph: &'a Graph,
-    pub size: usize,
-}
-
-impl Tree for DiagramSearch<'_> {
-    type Node = ();
-    type Found = Vec<usize>;
-
-    /// A diagram cannot be cancelled, so it is kept to a fraction of a second.
-    fn slice_nodes(&self) -> u64 {
-        1 << 20
-    }
-
-    fn explore(&self, (): (), limit: u64) -> Slice<(), Vec<usize>> {
-        let mut states_left = limit as usize;
-        let Some(largest) = count::largest_set(self.graph, &mut states_left) else {
-            return Slice::abandoned();
-        };
-        Slice {
-            nodes: limit - states_left as u64,
-            found: (largest.len() >= self.size).then_some(largest),
             rest: Vec::new(),
         }
     }

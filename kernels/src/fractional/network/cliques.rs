@@ -3,9 +3,9 @@
 //! A task's clique is its double star (every task at its input or its output), grown greedily by
 //! *extra* tasks until it is maximal. Sums over double stars follow from sums at components.
 
-use super::vector::{Vector, ZERO};
 use crate::bits::Bits;
-use crate::general::drop_dominated;
+use crate::fractional::vector::{Vector, ZERO};
+use crate::shrink::Shrinker;
 use crate::simd::Level;
 use crate::{Graph, Monitor, Network};
 use std::hint::assert_unchecked;
@@ -52,13 +52,9 @@ impl Cliques {
                 output: input_count + task.output as usize,
             })
             .collect();
-        let mut open = Bits::all(graph);
-        drop_dominated(
-            graph,
-            &mut open,
-            &mut Bits::of(graph, []),
-            &Monitor::default(),
-        );
+        let monitor = Monitor::default();
+        let shrinker = Shrinker::of_graph(graph, &monitor).expect("the network is small");
+        let open = Bits::of(graph, shrinker.undominated());
         let mut against_star = vec![open.clone(); component_count];
         for task in open.iter() {
             let Ends { input, output } = ends[task];

@@ -1,12 +1,11 @@
 //! The exact step of a round on its own: no prices, however wild, may cost a solution.
 
-use super::batch::{Batch, PRICE};
-use super::cliques::Cliques;
-use super::state::{CHOSEN, CLOSED, DROPPED};
-use super::vector::LANES;
-use crate::count::largest_set;
+use super::batch::{Batch, Workspace};
+use super::{CHOSEN, Cliques, DROPPED, Fields, Relaxation};
+use crate::fractional::vector::{LANES, all};
+use crate::fractional::{CLOSED, PRICE, Relaxation as _};
 use crate::interference_graph;
-use crate::oracle::{seeded, small_networks};
+use crate::oracle::{largest_set, seeded, small_networks};
 use crate::random::Stream;
 use proptest::prelude::*;
 
@@ -19,21 +18,23 @@ proptest! {
     fn pricing_keeps_a_planted_solution(network in small_networks(), seed in any::<u64>()) {
         let graph = interference_graph(&network).unwrap();
         let cliques = Cliques::new(&network, &graph, crate::simd::Level::Portable);
-        let solution = largest_set(&graph, &mut (1 << 20)).unwrap();
+        let solution = largest_set(&graph);
         // Cliques are grown among undominated tasks only.
         let solution: Vec<usize> = solution.into_iter().filter(|&t| cliques.open.contains(t)).collect();
         let ends = |&task: &usize| [cliques.ends[task].input, cliques.ends[task].output];
         let used: Vec<usize> = solution.iter().flat_map(ends).collect();
         let mut stream = Stream::keyed(&[seed]);
-        let mut batch = Batch::new(&cliques);
-        for (component, status) in batch.states.parts().status.iter_mut().enumerate() {
+        let root = Relaxation { network: &network, cliques: &cliques }.root();
+        let mut values = Vec::from_iter(root.into_iter().map(all));
+        let mut batch = Batch { cliques: &cliques, values: &mut values, workspace: &mut Workspace::new(&cliques) };
+        for (component, status) in Fields::of(batch.values, &cliques).status.iter_mut().enumerate() {
             for lane in (0..LANES).filter(|&lane| stream.below(LANES) < lane) {
                 status.0[lane] = if used.contains(&component) { CHOSEN } else { DROPPED };
             }
         }
         for noise in [0, 0, 0, 1 << 6, 1 << 12, 1 << 16] {
             batch.round(solution.len());
-            let parts = batch.states.parts();
+            let parts = Fields::of(batch.values, &cliques);
             for price in parts.prices.iter_mut().flat_map(|price| &mut price.0) {
                 *price = price.wrapping_add(stream.below(noise + 1) as i16);
             }
@@ -45,7 +46,7 @@ proptest! {
             batch.close_excluded();
             let slack = batch.price_out(solution.len());
             prop_assert!(slack.0.iter().all(|&slack| slack >= 0));
-            let shares = batch.states.parts().shares;
+            let shares = Fields::of(batch.values, &cliques).shares;
             prop_assert!(solution.iter().all(|&task| !shares[task].0.contains(&CLOSED)));
         }
     }
