@@ -213,9 +213,9 @@ fn rings_have_their_closed_form() {
 /// Progress is reported from within the search, so each of these is cancelled with subtrees open.
 #[test]
 fn a_cancelled_search_keeps_true_bounds() {
-    let reference = oracle::references()
-        .find(|each| each.name == "regular-n50-p6")
-        .unwrap();
+    let network = oracle::regular(64, 9, 1);
+    let whole = solved(&network, Settings::default());
+    assert!(whole.is_exact());
     for (kernel, effort) in [
         (Kernel::Network, 0),
         (Kernel::Network, 100),
@@ -231,9 +231,9 @@ fn a_cancelled_search_keeps_true_bounds() {
             effort,
             ..Settings::default()
         };
-        let solution = solve(&reference.network, &settings, &monitor);
+        let solution = solve(&network, &settings, &monitor);
         assert!(solution.cancelled && !solution.is_exact(), "{kernel:?}");
-        assert!((solution.lower()..=solution.upper).contains(&reference.capacity));
+        assert!((solution.lower()..=solution.upper).contains(&whole.upper));
     }
 }
 
