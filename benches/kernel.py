@@ -1,19 +1,21 @@
 """Time the exact search of fresh `regular` networks: kernel.py [TABLE...] [--seed S].
 
-Tables: threads, widths, eighty and minute. The last two take several minutes.
+Tables: baseline, small, figure3, threads and hundred. The first three compare with the
+binary that BASELINE names. `hundred` takes half an hour.
 """
 
 import argparse
 import json
+import os
+import statistics
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import STROOP, print_table, run, stroop
+from harness import ROOT, STROOP, print_table, run, stroop
 
 OVERLAPS = (3, 4, 6, 10, 16, 24, 40)
-MINUTE = 60
 UNLIMITED = 10**15
 
 
@@ -26,77 +28,91 @@ class Proof:
     seconds: float
 
 
-def prove(n: int, p: int, seed: int, threads: int = 1, limit: int = 0) -> Proof | None:
-    """Solve one network, or give `None` after `limit` seconds. 0 is no limit."""
+def prove(
+    n: int, p: int, seed: int, threads: int = 1, binary: str = STROOP, count: int = 1
+) -> Proof:
+    """Solve `count` networks of one cell in one process, and add up the results."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "network.csv"
-        path.write_text(stroop(f"generate --n {n} --p {p} --seed {seed}").stdout)
-        flags = ["--json", "--threads", threads, "--budget", UNLIMITED]
-        done = run(["timeout", limit, STROOP, "solve", path, *flags], check=not limit)
-    if done.status:
-        return None
-    result = json.loads(done.stdout)
-    if result["lower"] != result["upper"]:
+        paths = [Path(folder) / f"{sample}.csv" for sample in range(count)]
+        for sample, path in enumerate(paths):
+            cell = f"--n {n} --p {p} --seed {seed} --sample {sample}"
+            path.write_text(stroop(f"generate {cell}").stdout)
+        flags = ["--format", "matrix", "--threads", threads, "--budget", UNLIMITED]
+        lines = run([binary, "solve", *paths, "--json", *flags]).stdout.splitlines()
+    results = [json.loads(line) for line in lines]
+    if not all(result["exact"] for result in results):
         raise SystemExit(f"N = {n}, P = {p} ended inexact")
-    return Proof(result["lower"], result["nodes"], result["seconds"])
+    return Proof(
+        *(sum(r[key] for r in results) for key in ("lower", "nodes", "seconds"))
+    )
 
 
-def best_of(repeats: int, n: int, p: int, seed: int, threads: int = 1) -> Proof:
-    """The quickest of several solves."""
-    proofs = filter(None, (prove(n, p, seed, threads) for _ in range(repeats)))
-    return min(proofs, key=lambda proof: proof.seconds)
+def beside_baseline(cells: Sequence[tuple[int, int]], seed: int, count: int) -> None:
+    """Each cell with both binaries, and the geometric mean of the ratios."""
+    ratios = []
+
+    def row(n: int, p: int) -> Sequence[object]:
+        old = prove(n, p, seed, binary=os.environ["BASELINE"], count=count)
+        new = prove(n, p, seed, count=count)
+        if old.capacity != new.capacity:
+            raise SystemExit(f"N = {n}, P = {p}: the capacities differ")
+        ratios.append(old.seconds / new.seconds)
+        return [n, p, old.seconds / count, new.seconds / count, ratios[-1]]
+
+    header = ["N", "P", "baseline (s)", "stroop (s)", "ratio"]
+    print_table(header, (row(*cell) for cell in cells))
+    print(f"| geometric mean | | | | {statistics.geometric_mean(ratios):.3g} |")
+
+
+def baseline(seed: int) -> None:
+    """One hard network in each cell."""
+    beside_baseline([(n, p) for n in (72, 80) for p in (5, 6, 8, 10, 14)], seed, 1)
+
+
+def small(seed: int) -> None:
+    """Forty easy networks in each cell."""
+    sizes = (10, 20, 30, 40, 50)
+    cells = [(n, p) for n in sizes for p in (3, 4, 6, 8, 12, 24) if p < n]
+    beside_baseline(cells, seed, 40)
+
+
+def figure3(seed: int) -> None:
+    """The processor time of the whole sweep."""
+    seconds = []
+    for binary in (os.environ["BASELINE"], STROOP):
+        with tempfile.TemporaryDirectory() as folder:
+            job = [ROOT / "jobs" / "figure3.toml", "--seed", seed, "--threads", 1]
+            seconds.append(run([binary, "sweep", *job], Path(folder)).cpu_seconds)
+    header = ["baseline (s)", "stroop (s)", "ratio"]
+    print_table(header, [[*seconds, seconds[0] / seconds[1]]])
 
 
 def threads(seed: int) -> None:
     """One hard network on one thread and on two."""
 
     def row(n: int, p: int) -> Sequence[object]:
-        one, two = (best_of(3, n, p, seed, count) for count in (1, 2))
+        one, two = (
+            min((prove(n, p, seed, count) for _ in range(3)), key=lambda x: x.seconds)
+            for count in (1, 2)
+        )
         if (one.capacity, one.nodes) != (two.capacity, two.nodes):
             raise SystemExit(f"N = {n}, P = {p} depends on the threads")
         return [n, p, one.nodes, one.seconds, two.seconds, one.seconds / two.seconds]
 
-    cells = [(84, 4), (68, 8), (76, 16), (100, 40)]
+    cells = [(76, 6), (72, 8), (76, 16), (100, 40)]
     header = ["N", "P", "nodes", "1 thread (s)", "2 threads (s)", "ratio"]
     print_table(header, (row(*cell) for cell in cells))
 
 
-def widths(seed: int) -> None:
-    """The cost of a node on either side of 64, 128 and 256 components."""
-
-    def row(n: int, p: int) -> Sequence[object]:
-        proof = best_of(3, n, p, seed)
-        return [n, p, proof.nodes, proof.seconds, proof.seconds / proof.nodes * 1e9]
-
-    cells = [(64, 14), (65, 14), (128, 72), (129, 72), (250, 200), (257, 206)]
-    print_table(["N", "P", "nodes", "seconds", "ns a node"], (row(*c) for c in cells))
-
-
-def eighty(seed: int) -> None:
-    """A proof at N = 80 for each P, on one thread."""
-    proofs = ((p, best_of(1, 80, p, seed)) for p in OVERLAPS)
+def hundred(seed: int) -> None:
+    """A proof at N = 100 for each P, on one thread."""
+    proofs = ((p, prove(100, p, seed)) for p in OVERLAPS)
     rows = ([p, proof.capacity, proof.nodes, proof.seconds] for p, proof in proofs)
     print_table(["P", "capacity", "nodes", "seconds"], rows)
 
 
-def minute(seed: int) -> None:
-    """The largest N, in steps of 4, up to which every proof takes under a minute."""
-
-    def rows() -> Iterator[Sequence[object]]:
-        for p in OVERLAPS:
-            n, last = 64, best_of(1, 64, p, seed)
-            # A step at least doubles the time, as a rule.
-            while last.seconds < MINUTE / 2 and (
-                proof := prove(n + 4, p, seed, limit=MINUTE)
-            ):
-                n, last = n + 4, proof
-            yield [p, n, last.capacity, last.seconds]
-
-    print_table(["P", "N", "capacity", "seconds"], rows())
-
-
 TABLES: dict[str, Callable[[int], None]] = {
-    table.__name__: table for table in (threads, widths, eighty, minute)
+    table.__name__: table for table in (baseline, small, figure3, threads, hundred)
 }
 
 if __name__ == "__main__":
