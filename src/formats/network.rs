@@ -60,15 +60,15 @@ pub fn read_networks(path: &Path, hints: &Hints) -> Result<Contents<LabelledNetw
         .iter()
         .any(|reading| reading.value.weights.is_some());
     let tasks = if is_weighted {
-        "weighted tasks"
+        ["weighted task", "weighted tasks"]
     } else {
-        "tasks"
+        ["task", "tasks"]
     };
     Ok(logged(
         path,
         readings,
         is_stack,
-        ["inputs", "outputs", tasks],
+        [["input", "inputs"], ["output", "outputs"], tasks],
         counts,
     ))
 }
@@ -99,17 +99,18 @@ pub fn read_graphs(path: &Path, hints: &Hints) -> Result<Contents<LabelledGraph>
         path,
         readings,
         is_stack,
-        ["vertices", "edges"],
+        [["vertex", "vertices"], ["edge", "edges"]],
         counts,
     ))
 }
 
-/// Says in one line how a file was read, with the `counts` of each of the `things` in it.
+/// Says in one line how a file was read, with the `counts` of each of the `things` in it, which
+/// are named in the singular and the plural.
 fn logged<T, const N: usize>(
     path: &Path,
     readings: Vec<Reading<T>>,
     is_stack: bool,
-    things: [&str; N],
+    things: [[&str; 2]; N],
     counts: impl Fn(&T) -> [usize; N],
 ) -> Contents<T> {
     let all: Vec<_> = readings
@@ -119,8 +120,10 @@ fn logged<T, const N: usize>(
     let sizes: [String; N] = std::array::from_fn(|at| {
         let counts = all.iter().map(|counts| counts[at]);
         match (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0)) {
-            (least, most) if least == most => format!("{most} {}", things[at]),
-            (least, most) => format!("{least} to {most} {}", things[at]),
+            (least, most) if least == most => {
+                format!("{most} {}", things[at][usize::from(most != 1)])
+            }
+            (least, most) => format!("{least} to {most} {}", things[at][1]),
         }
     });
     let (path, layout, sizes) = (path.display(), readings[0].layout, sizes.join(", "));

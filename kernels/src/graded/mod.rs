@@ -17,7 +17,7 @@ mod tests;
 
 pub use check::{Overload, check};
 
-use crate::driver::{self, Budget, Outcome};
+use crate::driver::{self, Budget, Name, Outcome};
 use crate::{Monitor, Network, Settings, Task};
 use decimal::Unit;
 use piece::{Choice, Piece};
@@ -311,7 +311,19 @@ impl<'a> Bounds<'a> {
                 target,
                 simd: self.settings.simd,
             };
-            match driver::search(&search, node, expected, budget, self.monitor) {
+            let key = || driver::fingerprint(&(SEARCH, root.key(), target, &node));
+            let name = Name {
+                key: &key,
+                query: None,
+            };
+            match driver::search_as(
+                Some(name),
+                &search,
+                node.clone(),
+                expected,
+                budget,
+                self.monitor,
+            ) {
                 Outcome::Found((choice, rest)) => (self.best, node) = (choice, rest),
                 Outcome::Refuted => return self.lower_to(target - 1, SEARCH),
                 Outcome::Exhausted | Outcome::Cancelled => return,

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 const MARGIN: f64 = 1.0 / (1 << 18) as f64;
 
 /// A task, with what the searches need of its weight.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(super) struct Edge {
     pub input: u32,
     pub output: u32,

@@ -118,6 +118,11 @@ impl<'a> Prices<'a> {
         (prices, least as u64)
     }
 
+    /// All that decides the later steps.
+    pub fn key(&self) -> [&[f64]; 3] {
+        [&self.prices, &self.slopes, &self.shares]
+    }
+
     /// Whether a set below `state` may be worth `target`, after up to `steps` steps. Tasks that
     /// would take the bound below it are dropped.
     #[inline(always)]

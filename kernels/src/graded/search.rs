@@ -53,6 +53,15 @@ impl<'a> Root<'a> {
         })
     }
 
+    /// All that decides the tree, besides the target.
+    pub fn key(&self) -> impl Serialize {
+        (
+            &self.piece.edges,
+            self.piece.tolerance,
+            self.prices.as_ref().map(Prices::key),
+        )
+    }
+
     #[inline(always)]
     fn sizes(&self, input: u32) -> &[f64] {
         let outputs = self.piece.columns.len();
