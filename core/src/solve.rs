@@ -141,20 +141,40 @@ pub struct Answer {
 }
 
 impl Answer {
-    fn of<Member>(solution: &Solution<Member>, start: Instant) -> Answer {
+    /// An answer of 0 that took the time since `start`.
+    fn since(start: Instant) -> Answer {
         Answer {
             threshold: None,
             tolerance: None,
+            lower: 0.into(),
+            upper: 0.into(),
+            exact: true,
+            upper_method: "",
+            budget_needed: None,
+            nodes: 0,
+            seconds: start.elapsed().as_secs_f64(),
+            tasks: Vec::new(),
+            indices: None,
+            cancelled: false,
+        }
+    }
+
+    fn of<Member>(solution: &Solution<Member>, start: Instant) -> Answer {
+        let Solution {
+            nodes,
+            budget_needed,
+            cancelled,
+            ..
+        } = *solution;
+        Answer {
             lower: solution.lower().into(),
             upper: solution.upper.into(),
             exact: solution.is_exact(),
             upper_method: solution.upper_method.name(),
-            budget_needed: solution.budget_needed,
-            nodes: solution.nodes,
-            seconds: start.elapsed().as_secs_f64(),
-            tasks: Vec::new(),
-            indices: None,
-            cancelled: solution.cancelled,
+            nodes,
+            budget_needed,
+            cancelled,
+            ..Answer::since(start)
         }
     }
 
@@ -165,18 +185,14 @@ impl Answer {
                 .unwrap_or((total as u64).into())
         };
         Answer {
-            threshold: None,
-            tolerance: None,
             lower: total(solution.lower),
             upper: total(solution.upper),
             exact: solution.is_exact,
             upper_method: solution.upper_method,
             budget_needed: solution.budget_needed,
             nodes: solution.nodes,
-            seconds: start.elapsed().as_secs_f64(),
-            tasks: Vec::new(),
-            indices: None,
             cancelled: solution.cancelled,
+            ..Answer::since(start)
         }
     }
 

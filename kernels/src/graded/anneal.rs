@@ -96,8 +96,9 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Takes each task that fits, from the most valuable and the most tolerant down.
-pub(super) fn greedy(piece: &Piece, monitor: &Monitor) -> Choice {
+/// Takes each task that fits, from the most valuable and the most tolerant down, and again with
+/// the edges of a `matching` first, which suits a large tolerance. Gives the better set.
+pub(super) fn greedy(piece: &Piece, matching: &[u32], monitor: &Monitor) -> Choice {
     let mut order: Vec<u32> = (0..piece.edges.len() as u32).collect();
     order.sort_by_key(|&at| {
         Reverse((
@@ -105,11 +106,22 @@ pub(super) fn greedy(piece: &Piece, monitor: &Monitor) -> Choice {
             piece.edges[at as usize].size.to_bits(),
         ))
     });
-    let mut walk = Walk::new(piece, &Choice::default());
-    for at in order.into_iter().take_while(|_| !monitor.is_cancelled()) {
-        walk.insert(at, 0);
-    }
-    walk.choice()
+    let fill = |first: &[u32]| {
+        let mut walk = Walk::new(piece, &Choice::default());
+        for &at in first
+            .iter()
+            .chain(&order)
+            .take_while(|_| !monitor.is_cancelled())
+        {
+            walk.insert(at, 0);
+        }
+        walk.choice()
+    };
+    let plain = fill(&[]);
+    let matched = (!matching.is_empty()).then(|| fill(matching));
+    matched
+        .filter(|matched| matched.value > plain.value)
+        .unwrap_or(plain)
 }
 
 /// The best set seen in `sweeps` of annealing from `start`. A sweep makes two moves for each input.

@@ -7,14 +7,13 @@ use std::collections::VecDeque;
 /// A best matching takes time of about inputs × tasks, so larger pieces get a simpler bound.
 const MAX_WORK: usize = 1 << 24;
 
-/// A bound on the piece's total that ignores interference.
-pub(super) fn bound(piece: &Piece, monitor: &Monitor) -> u64 {
+/// A bound on the piece's total that ignores interference, and the edges that reach it, if known.
+pub(super) fn bound(piece: &Piece, monitor: &Monitor) -> (u64, Vec<u32>) {
     if piece.input_count() * piece.edges.len() <= MAX_WORK && !monitor.is_cancelled() {
         let rows = (0..piece.input_count() as u32)
             .map(|input| piece.row(input).map(|at| at as u32).collect());
-        return best(piece, &Vec::from_iter(rows), false)
-            .expect("any input may go without")
-            .value;
+        let matching = best(piece, &Vec::from_iter(rows), false).expect("any input may go without");
+        return (matching.value, matching.edges);
     }
     let mut most = [vec![0; piece.input_count()], vec![0; piece.columns.len()]];
     for edge in &piece.edges {
@@ -23,7 +22,7 @@ pub(super) fn bound(piece: &Piece, monitor: &Monitor) -> u64 {
         }
     }
     let [inputs, outputs] = most.map(|side| side.into_iter().fold(0, u64::saturating_add));
-    inputs.min(outputs)
+    (inputs.min(outputs), Vec::new())
 }
 
 /// The best choice of at most one edge from each row, with distinct outputs. If `needs_all`, every

@@ -177,12 +177,13 @@ struct Bounds<'a> {
 
 impl<'a> Bounds<'a> {
     fn new(piece: &'a Piece, settings: &'a Settings, monitor: &'a Monitor) -> Bounds<'a> {
+        let (upper, matching) = matching::bound(piece, monitor);
         Bounds {
             piece,
             settings,
             monitor,
-            best: anneal::greedy(piece, monitor),
-            upper: matching::bound(piece, monitor),
+            best: anneal::greedy(piece, &matching, monitor),
+            upper,
             method: MATCHING,
             wanted: None,
         }
