@@ -1,7 +1,7 @@
 //! Readers and writers for users' files: networks, graphs and arrays of numbers.
 //!
 //! A file with a signature is read by that. Any other text is tried in each layout of `grid` and
-//! `list`, and `network` holds the rule that decides between them.
+//! `list`, and `layout` holds the rule that decides between them.
 
 mod array;
 mod cell;
@@ -9,6 +9,7 @@ mod dimacs;
 mod error;
 mod figure;
 mod grid;
+mod layout;
 mod list;
 mod market;
 mod mat;
@@ -19,6 +20,7 @@ mod npz;
 mod recording;
 mod rows;
 mod source;
+mod stack;
 mod table;
 #[cfg(test)]
 mod tests;
