@@ -114,8 +114,10 @@ impl Search {
             Search::TwoMask | Search::SmallTwoMask => {
                 let choices = binomial(shape.inputs, size) * binomial(shape.outputs, size);
                 let is_priced = shape.inputs.max(shape.outputs) <= MAX_PRICED_SIDE;
-                let by_prices =
-                    f64::from(is_priced) * 0.42 * (width / degree.max(4.0) - 5.0).max(0.0);
+                let by_prices = f64::from(is_priced)
+                    * (degree - 3.0).clamp(0.0, 1.0)
+                    * 0.42
+                    * (width / degree.max(4.0) - 5.0).max(0.0);
                 0.9 + 0.2 * rough_log2(choices) - 3.0 * (4.0 - degree).max(0.0) - by_prices
             }
             // Even its smallest trees take a few rounds.

@@ -28,6 +28,9 @@ pub(crate) use small::SmallSearch;
 /// Past this many tasks, one batch would delay a cancellation, and no proof is in reach.
 const MAX_TASKS: usize = 1 << 20;
 
+/// With fewer tasks, a tree is too small for rounds to pay.
+const ROUNDS_FROM_TASKS: usize = 136;
+
 /// The most components on a side for which nodes can be priced.
 pub(crate) const MAX_PRICED_SIDE: usize = priced::MAX_SIDE;
 
@@ -60,7 +63,9 @@ fn rounds(network: &Network, size: usize) -> Option<u32> {
     let (tasks, places) = (network.task_count(), inputs * outputs);
     if !priced::fits(network, size) || 5 * tasks >= places {
         None
-    } else if 23 * tasks <= 2 * places && tasks <= 4 * (inputs + outputs) {
+    } else if 23 * tasks <= 2 * places
+        && (ROUNDS_FROM_TASKS..=4 * (inputs + outputs)).contains(&tasks)
+    {
         Some(priced::ROUNDS)
     } else {
         Some(0)
