@@ -37,6 +37,9 @@ pub(crate) trait ByteLanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> 
     /// The same for [`ByteLanes::joined`].
     type Joining;
 
+    /// Whether there are registers to hold several values aside.
+    const HAS_SPARE_REGISTERS: bool;
+
     fn splat(byte: u8) -> Self;
 
     fn load(row: &Row) -> Self;
@@ -134,6 +137,8 @@ impl<L: Lanes> ByteLanes for Bytes<L, 2> {
     /// A shuffle reaches only 16 bytes, so each quarter of a row has its own.
     type Order = [L; 4];
     type Joining = (Self::Order, L);
+
+    const HAS_SPARE_REGISTERS: bool = false;
 
     by_halves!(
         plus add_bytes, wrapping_plus wrapping_add_bytes, minus subtract_bytes, min min_bytes,

@@ -60,6 +60,8 @@ impl ByteLanes for Zmm {
     type Order = (__mmask64, __m512i);
     type Joining = Self;
 
+    const HAS_SPARE_REGISTERS: bool = true;
+
     binary!(
         plus _mm512_adds_epu8, wrapping_plus _mm512_add_epi8, minus _mm512_subs_epu8,
         min _mm512_min_epu8, max _mm512_max_epu8, mean _mm512_avg_epu8

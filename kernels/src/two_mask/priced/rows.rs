@@ -144,7 +144,7 @@ impl EdgeRows {
 }
 
 /// A number for each entry of a list. Fetching a row costs more than any arithmetic, so those of a
-/// short list stay in registers.
+/// short list stay in registers, where there are enough.
 pub(super) struct Held<B>([B; UNROLLED]);
 
 impl<B: ByteLanes> Held<B> {
@@ -155,7 +155,7 @@ impl<B: ByteLanes> Held<B> {
 
     #[inline(always)]
     pub fn keep(&mut self, index: usize, value: B) -> B {
-        if index < UNROLLED {
+        if B::HAS_SPARE_REGISTERS && index < UNROLLED {
             self.0[index] = value;
         }
         value
@@ -164,7 +164,7 @@ impl<B: ByteLanes> Held<B> {
     /// The number that was kept, which is also in `row`.
     #[inline(always)]
     pub fn get(&self, index: usize, row: &Row) -> B {
-        if index < UNROLLED {
+        if B::HAS_SPARE_REGISTERS && index < UNROLLED {
             self.0[index]
         } else {
             B::load(row)
