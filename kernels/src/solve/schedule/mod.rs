@@ -349,11 +349,10 @@ impl Schedule<'_, '_> {
     fn is_hopeless(&self, nodes: u64) -> bool {
         let is_vast =
             |network| Search::TwoMask.guess(Shape::of(network), self.wanted()) >> 16 > nodes;
-        nodes == 0
-            || self.piece.network().is_some_and(is_vast)
-                && !(self.is_narrow && self.piece.len() <= Graph::MAX_VERTICES)
-                && !self.is_within_reach(self.wanted(), nodes)
-                && !Search::ShortSide.fits(self.piece)
+        let has_hope = self.is_narrow && self.piece.len() <= Graph::MAX_VERTICES
+            || self.is_within_reach(self.wanted(), nodes)
+            || Search::ShortSide.fits(self.piece);
+        nodes == 0 || !has_hope && self.piece.network().is_some_and(is_vast)
     }
 
     fn prove_upper(&mut self, upper: usize, method: UpperMethod) {
