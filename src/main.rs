@@ -1,5 +1,5 @@
 //! The `stroop` command.
 
 fn main() -> std::process::ExitCode {
-    stroop::cli::main()
+    stroop::cli::main(std::env::args_os(), None).into()
 }

@@ -55,7 +55,8 @@ impl Question {
         has_use.then_some("every task has weight 1; in an edge list, weights are the third column or the one headed `weight`")
     }
 
-    fn is_graded(&self) -> bool {
+    /// Whether the weights matter, beyond the threshold.
+    pub fn is_graded(&self) -> bool {
         self.values || self.tolerance.is_some_and(|tolerance| tolerance != 0.0)
     }
 

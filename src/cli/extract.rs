@@ -7,7 +7,7 @@ use super::solver::SolverFlags;
 use crate::formats;
 use crate::kernels::Monitor;
 use crate::neural::NeuralError;
-use crate::neural::extract::{Extracted, Grouped, Options, extract};
+use crate::neural::extract::{Extracted, Grouped, Layer, Options, extract};
 use crate::plot;
 use crate::plot::neural as figures;
 use clap::builder::BoolishValueParser;
@@ -50,25 +50,27 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// How hard to try.
     #[command(flatten)]
-    solver: SolverFlags,
+    pub solver: SolverFlags,
     #[command(flatten)]
     style: plot::Style,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+/// Finds the network in `layers` and draws any figure, on the current rayon pool.
+pub fn find(args: &Args, layers: &[Layer; 2], monitor: &Monitor) -> Result<Extracted, Failure> {
     let settings = args.solver.settings()?;
     args.plot.as_deref().map(plot::check_target).transpose()?;
     crate::atomic::check_not_input(&args.plot, [&args.hidden_file, &args.output_file])?;
-    let layers = formats::read_recording([&args.hidden_file, &args.output_file])?;
     let options = Options {
         similarity: args.similarity,
         units: args.units,
         threshold: args.threshold,
         guess: args.guess,
     };
-    let work = |monitor: &Monitor| extract(&layers, &options, &settings, monitor);
-    let outcome = (args.solver.pool()?).install(|| shown(&Monitor::default(), work));
+    let outcome = shown(monitor, |monitor| {
+        extract(layers, &options, &settings, monitor)
+    });
     let grouped: Option<&Grouped> = match &outcome {
         Ok(found) => Some(&found.grouped),
         Err(NeuralError::Unclear(grouped)) => Some(grouped),
@@ -82,6 +84,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
     for warning in &found.warnings {
         tracing::warn!("{warning}");
     }
+    Ok(found)
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let layers = formats::read_recording([&args.hidden_file, &args.output_file])?;
+    let found = (args.solver.pool()?).install(|| find(&args, &layers, &Monitor::default()))?;
     let out = &mut BufWriter::new(io::stdout().lock());
     if args.json {
         writeln!(out, "{}", serde_json::json!(found))?;

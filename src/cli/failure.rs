@@ -3,7 +3,6 @@
 use crate::fault::{Fault, Faulty};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 /// Why a command ended early. `?` makes one from any [`Faulty`] error.
 #[derive(Debug)]
@@ -15,17 +14,19 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn new(fault: Fault, message: impl Display) -> Failure {
+    pub(super) fn new(fault: Fault, message: impl Display) -> Failure {
         Failure::Error(fault, message.to_string())
     }
 
+    /// Bad usage or input.
     pub fn usage(message: impl Display) -> Failure {
         Failure::new(Fault::Usage, message)
     }
 
-    pub fn report(self) -> ExitCode {
+    /// Prints the message, and gives the exit status.
+    pub(super) fn report(self) -> u8 {
         let Failure::Error(fault, message) = self else {
-            return ExitCode::SUCCESS;
+            return 0;
         };
         let heading = if fault == Fault::Resumable {
             "incomplete"
@@ -34,7 +35,7 @@ impl Failure {
         };
         // If standard error is closed too, the status is all that can be said.
         let _ = writeln!(io::stderr(), "{heading}: {message}");
-        ExitCode::from(fault as u8)
+        fault as u8
     }
 }
 

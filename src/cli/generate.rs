@@ -3,7 +3,7 @@
 use super::Failure;
 use crate::ensemble::{self, Ensemble};
 use crate::formats;
-use crate::kernels::{Graph, GraphTooLarge, interference_graph};
+use crate::kernels::{Graph, GraphTooLarge, Network, interference_graph};
 use crate::sweep::{DEFAULT_SEED, parse_count};
 use std::io::{BufWriter, Write, stdout};
 
@@ -21,13 +21,13 @@ Examples:
 pub struct Args {
     /// The family of networks: regular, ring, hub, out-regular, bernoulli or power-law:EXPONENT
     #[arg(long, value_name = "E", default_value_t)]
-    ensemble: Ensemble,
+    pub ensemble: Ensemble,
     /// The number of inputs, and of outputs
     #[arg(long, value_parser = parse_count::<usize>)]
-    n: usize,
+    pub n: usize,
     /// The pathway overlap
     #[arg(long, value_parser = parse_count::<usize>)]
-    p: usize,
+    pub p: usize,
     /// The sweep's seed
     #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED, value_parser = parse_count::<u64>)]
     seed: u64,
@@ -49,22 +49,37 @@ enum Format {
     Dimacs,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
-    let Args { n, p, format, .. } = args;
-    ensemble::check_size(n, p)?;
-    match format {
-        Format::Matrix if n * n > formats::MAX_ENTRIES => {
-            return Err(Failure::usage(format!(
-                "a matrix with N = {n} is past the limit of {} entries; use --format edges",
-                formats::MAX_ENTRIES
-            )));
+impl Args {
+    /// The network, if it is small enough for the format.
+    pub fn network(&self) -> Result<Network, Failure> {
+        let Args { n, p, format, .. } = *self;
+        ensemble::check_size(n, p)?;
+        match format {
+            Format::Matrix if n * n > formats::MAX_ENTRIES => {
+                return Err(Failure::usage(format!(
+                    "a matrix with N = {n} is past the limit of {} entries; use --format edges",
+                    formats::MAX_ENTRIES
+                )));
+            }
+            Format::Dimacs if n * p > Graph::MAX_VERTICES => {
+                return Err(GraphTooLarge(n * p).into());
+            }
+            _ => {}
         }
-        Format::Dimacs if n * p > Graph::MAX_VERTICES => return Err(GraphTooLarge(n * p).into()),
-        _ => {}
+        Ok(ensemble::sample(
+            self.ensemble,
+            n,
+            p,
+            self.seed,
+            self.sample,
+        )?)
     }
-    let network = ensemble::sample(args.ensemble, n, p, args.seed, args.sample)?;
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let network = args.network()?;
     let out = &mut BufWriter::with_capacity(1 << 16, stdout().lock());
-    match format {
+    match args.format {
         Format::Matrix => formats::write_matrix(out, &network)?,
         Format::Edges => formats::write_edges(out, &network)?,
         Format::Dimacs => formats::write_dimacs(out, &interference_graph(&network)?)?,

@@ -4,6 +4,7 @@ use crate::data::at_least_zero;
 use crate::formats::{Format, Hints};
 use clap::builder::BoolishValueParser;
 
+/// How a network's file is read.
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Reading")]
 pub struct InputArgs {
@@ -40,6 +41,7 @@ enum FormatName {
 }
 
 impl InputArgs {
+    /// What these flags say about the data.
     pub fn hints(&self) -> Hints {
         self.layout.hints(self.threshold)
     }

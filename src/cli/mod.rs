@@ -1,30 +1,36 @@
 //! The command line. One file per command: arguments in, library call, output.
+//!
+//! The Python package parses its keywords as these commands' `Args`, so the two cannot drift apart.
+//! The public methods of each `Args` do the command's work on data in memory, and print nothing.
 
 mod completions;
-mod cost;
-mod extract;
+pub mod cost;
+pub mod extract;
 mod failure;
-mod generate;
+pub mod generate;
 mod init;
 mod input;
 mod layout;
 mod merge;
 mod plan;
 mod plot;
-mod profile;
-mod progress;
+pub mod profile;
+pub mod progress;
 mod report;
-mod simulate;
-mod solve;
+pub mod simulate;
+pub mod solve;
 mod solver;
 mod status;
 mod submit;
-mod sweep;
+pub mod sweep;
+
+pub use failure::Failure;
+pub use input::InputArgs;
 
 use clap::{Parser, Subcommand};
-use failure::Failure;
+use std::ffi::OsString;
 use std::io::IsTerminal;
-use std::process::ExitCode;
+use std::path::PathBuf;
 use tracing::Level;
 
 const EXAMPLES: &str = "\
@@ -69,15 +75,16 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// Runs the command named by the process's arguments.
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+/// Runs the command that `arguments` name, and gives the exit status. Batch scripts call `program`,
+/// or else this process's executable.
+pub fn main(arguments: impl IntoIterator<Item = OsString>, program: Option<PathBuf>) -> u8 {
+    let cli = Cli::parse_from(arguments);
     start_logging(&cli);
     let outcome = match cli.command {
         Command::Init(args) => init::run(args),
         Command::Sweep(args) => sweep::run(*args),
         Command::Plan(args) => plan::run(*args),
-        Command::Submit(args) => submit::run(args),
+        Command::Submit(args) => submit::run(args, program),
         Command::Status(args) => status::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Report(args) => report::run(args),
@@ -90,7 +97,7 @@ pub fn main() -> ExitCode {
         Command::Cost(args) => cost::run(args),
         Command::Completions(args) => completions::run(args),
     };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(Failure::report, |()| 0)
 }
 
 fn start_logging(cli: &Cli) {

@@ -13,7 +13,7 @@ const FIRST_LINE: Duration = Duration::from_secs(10);
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 
 /// Runs `work` with `monitor`, and shows the progress that it reports until it returns.
-pub fn shown<R>(monitor: &Monitor, work: impl FnOnce(&Monitor) -> R) -> R {
+pub(super) fn shown<R>(monitor: &Monitor, work: impl FnOnce(&Monitor) -> R) -> R {
     if !tracing::enabled!(tracing::Level::INFO) {
         return work(monitor);
     }
@@ -31,13 +31,46 @@ pub fn shown<R>(monitor: &Monitor, work: impl FnOnce(&Monitor) -> R) -> R {
     result
 }
 
+/// The latest progress of a calculation, from which the time left is reckoned.
+#[derive(Clone, Default)]
+pub struct Status {
+    /// The share of the stage that is done.
+    pub fraction: f64,
+    count: Option<(u64, u64)>,
+    stage: String,
+    /// When the stage first reported, and how far it was. A resumed stage does not start at 0.
+    stage_start: (Duration, f64),
+}
+
+impl Status {
+    /// Takes in a report that came when `elapsed` had passed.
+    pub fn update(&mut self, progress: Progress, elapsed: Duration) {
+        (self.fraction, self.count) = (progress.fraction.clamp(0.0, 1.0), progress.count);
+        if self.stage != progress.stage {
+            (self.stage, self.stage_start) = (progress.stage.into(), (elapsed, self.fraction));
+        }
+    }
+
+    /// As in `solving samples, 40 of 90, about 2 minutes left`. It is empty before any report.
+    pub fn message(&self, elapsed: Duration) -> String {
+        let mut message = self.stage.clone();
+        if let Some((done, total)) = self.count {
+            message += &format!(", {done} of {total}");
+        }
+        let (since, first_fraction) = self.stage_start;
+        let pace = elapsed.saturating_sub(since).as_secs_f64() / (self.fraction - first_fraction);
+        if let Ok(left) = Duration::try_from_secs_f64(pace * (1.0 - self.fraction)) {
+            message += &format!(", about {} left", HumanDuration(left));
+        }
+        message
+    }
+}
+
 struct Display {
     bar: Option<ProgressBar>,
     start: Instant,
     next_showing: Duration,
-    stage: String,
-    /// When the stage first reported, and how far it was. A resumed stage does not start at 0.
-    stage_start: (Duration, f64),
+    status: Status,
 }
 
 impl Display {
@@ -46,28 +79,17 @@ impl Display {
             bar: None,
             start: Instant::now(),
             next_showing: FIRST_BAR,
-            stage: String::new(),
-            stage_start: (Duration::ZERO, 0.0),
+            status: Status::default(),
         }
     }
 
     fn show(&mut self, progress: Progress) {
-        let (elapsed, fraction) = (self.start.elapsed(), progress.fraction.clamp(0.0, 1.0));
-        if self.stage != progress.stage {
-            (self.stage, self.stage_start) = (progress.stage.into(), (elapsed, fraction));
-        }
+        let elapsed = self.start.elapsed();
+        self.status.update(progress, elapsed);
         if elapsed < self.next_showing {
             return;
         }
-        let mut message = self.stage.clone();
-        if let Some((done, total)) = progress.count {
-            message += &format!(", {done} of {total}");
-        }
-        let (since, first_fraction) = self.stage_start;
-        let pace = (elapsed - since).as_secs_f64() / (fraction - first_fraction);
-        if let Ok(left) = Duration::try_from_secs_f64(pace * (1.0 - fraction)) {
-            message += &format!(", about {} left", HumanDuration(left));
-        }
+        let (fraction, message) = (self.status.fraction, self.status.message(elapsed));
         let bar = self.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}");
             ProgressBar::new(STEPS).with_style(style.expect("the template is valid"))

@@ -52,16 +52,24 @@ fn figure_formats() -> PossibleValuesParser {
     PossibleValuesParser::new(endings.chain(["none"]))
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+/// Runs the experiment, on threads of its own. Only with `save` does it write its files.
+pub fn simulate(args: &Args, save: bool, monitor: &Monitor) -> Result<Results, Failure> {
     let job_file = args.job_file.as_deref();
     let (experiment, output) = args.flags.over_file(job_file)?;
     let ending = Some(args.figures.as_str()).filter(|&ending| ending != "none");
-    let files = Files::checked(&experiment, &output, ending, job_file, args.force)?;
+    let files = || Files::checked(&experiment, &output, ending, job_file, args.force);
+    let files = save.then(files).transpose()?;
     let simd = simd_cap().map_err(Failure::usage)?;
     let pool = Resources::of_this_process(args.threads).pool()?;
-    let results =
-        pool.install(|| shown(&Monitor::default(), |monitor| experiment.run(simd, monitor)))?;
-    files.save(&results, args.style)?;
+    let results = pool.install(|| shown(monitor, |monitor| experiment.run(simd, monitor)))?;
+    if let Some(files) = files {
+        files.save(&results, args.style)?;
+    }
+    Ok(results)
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let results = simulate(&args, true, &Monitor::default())?;
     let report = if args.json {
         serde_json::json!(results).to_string()
     } else {

@@ -3,6 +3,7 @@
 use super::input::{LayoutArgs, parse_at_least_zero};
 use super::solver::{SolverFlags, monitor_signals};
 use super::{Failure, progress};
+use crate::data::BadData;
 use crate::fault::Fault;
 use crate::formats::{Contents, LabelledGraph, LabelledNetwork, read_graphs, read_networks};
 use crate::kernels::{Monitor, Settings};
@@ -35,10 +36,10 @@ pub struct Args {
     files: Vec<PathBuf>,
     /// Read each FILE as an interference graph: DIMACS, PACE, METIS, an edge list or a symmetric matrix
     #[arg(long, conflicts_with = "clique")]
-    graph: bool,
+    pub graph: bool,
     /// Find the largest clique of each graph: the complement of --graph
     #[arg(long)]
-    clique: bool,
+    pub clique: bool,
     /// Keep only the weights whose size is above R; a list gives a result for each
     #[arg(long, value_name = "R,...", value_delimiter = ',', value_parser = parse_at_least_zero, allow_negative_numbers = true)]
     threshold: Vec<f64>,
@@ -53,11 +54,20 @@ pub struct Args {
     json: bool,
     /// Save the search in FILE from time to time, and go on from there if it exists
     #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
+    pub checkpoint: Option<PathBuf>,
+    /// How a file is read.
     #[command(flatten)]
-    layout: LayoutArgs,
+    pub layout: LayoutArgs,
+    /// How hard to try.
     #[command(flatten)]
-    solver: SolverFlags,
+    pub solver: SolverFlags,
+}
+
+impl Args {
+    /// What is asked of each network.
+    pub fn questions(&self) -> Result<Vec<Question>, BadData> {
+        Question::each(&self.threshold, &self.tolerance, self.values)
+    }
 }
 
 /// One network or graph, and what is asked of it.
@@ -74,9 +84,9 @@ enum Subject {
     Graph(LabelledGraph),
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub(super) fn run(args: Args) -> Result<(), Failure> {
     let settings = args.solver.settings()?;
-    let questions = Question::each(&args.threshold, &args.tolerance, args.values)?;
+    let questions = args.questions()?;
     let long = LongSolve {
         checkpoint: args.checkpoint.as_deref(),
         threads: args.solver.threads,

@@ -44,17 +44,19 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args, program: Option<PathBuf>) -> Result<(), Failure> {
     let job = Job::load(Some(&args.file), Default::default())?;
     let mut options = Options::of(&job, &args.file)?.unwrap_or_default();
     crate::atomic::check_not_input([&job.output], [&args.file])?;
     options.array = args.array.or(options.array);
-    let program = std::env::current_exe().map_err(|cause| {
-        Failure::new(
-            Fault::Failed,
-            format!("cannot find this program's path: {cause}"),
-        )
-    })?;
+    let program = program
+        .map_or_else(std::env::current_exe, Ok)
+        .map_err(|cause| {
+            Failure::new(
+                Fault::Failed,
+                format!("cannot find this program's path: {cause}"),
+            )
+        })?;
     let mode = Mode {
         dry_run: args.dry_run,
         force: args.force,

@@ -35,9 +35,18 @@ pub struct Args {
     job: JobFlags,
 }
 
+impl Args {
+    /// The job, or the shard of it, that the file and the flags describe.
+    pub fn load(self) -> Result<Job, Failure> {
+        let job = self.job.load()?;
+        let shard = self.shard.or(job.shard);
+        Ok(Job { shard, ..job })
+    }
+}
+
 // A job file and the flags that override it.
 #[derive(clap::Args)]
-pub struct JobFlags {
+pub(super) struct JobFlags {
     /// A job file, whose keys are these flags' names; flags override it
     #[arg(value_name = "JOB.toml")]
     pub file: Option<PathBuf>,
@@ -102,13 +111,10 @@ impl JobFlags {
     }
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub(super) fn run(args: Args) -> Result<(), Failure> {
     let start = Instant::now();
     let monitor = monitor_signals()?;
-    let job = args.job.load().map(|job| Job {
-        shard: args.shard.or(job.shard),
-        ..job
-    });
+    let job = args.load();
     let Some(ranks) = Ranks::join(|| job.as_ref().ok().map(Job::work))? else {
         return Ok(());
     };

@@ -27,7 +27,7 @@ pub use job::{DEFAULT_SAMPLES, DEFAULT_SEED, Job, JobError};
 pub use list::List;
 pub use options::{Ensembles, Measures, Options, Overlaps};
 pub(crate) use pending::Span;
-pub use run::{Outcome, run, sweep};
+pub use run::{Outcome, run, run_in_memory};
 pub use solver::Solver;
 pub use values::{kernel_name, parse_count, parse_kernel, parse_threads};
 pub use worker::serve;

@@ -2,7 +2,7 @@
 
 use super::coordinator::coordinate;
 use super::messages::Batch;
-use super::{Job, Options, SweepError};
+use super::{Job, SweepError};
 use crate::atomic;
 use crate::kernels::Monitor;
 use crate::ranks::Ranks;
@@ -22,27 +22,21 @@ pub struct Outcome {
     pub left: u64,
 }
 
-/// Runs a sweep on this process's threads. With an `output`, it resumes that file and saves to it,
-/// as [`run`] does. Without one, it touches no file.
+/// Solves all of `job` on this process's threads, and touches no file.
 ///
 /// ```
-/// use stroop::sweep::{Options, sweep};
+/// use stroop::sweep::{Job, Options, run_in_memory};
 ///
 /// let options = Options { n: Some("1:4".parse()?), ..Options::default() };
-/// let results = sweep(options, &Default::default())?.results;
+/// let results = run_in_memory(&Job::load(None, options)?, &Default::default())?.results;
 /// assert_eq!(results.totals().exact, 10 * 30);
 /// assert_eq!(results.grid().axes.n, [1, 2, 3, 4]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn sweep(options: Options, monitor: &Monitor) -> Result<Outcome, SweepError> {
-    let has_file = options.output.is_some();
-    let job = Job::load(None, options)?;
-    if has_file {
-        return run(&job, Ranks::alone(), monitor);
-    }
-    let pending = pending(&job, &job.grid);
+pub fn run_in_memory(job: &Job, monitor: &Monitor) -> Result<Outcome, SweepError> {
+    let pending = pending(job, &job.grid);
     solve(
-        &job,
+        job,
         Store::in_memory(job.grid.clone()),
         pending,
         Ranks::alone(),

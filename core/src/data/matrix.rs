@@ -109,6 +109,12 @@ impl Matrix {
         self.entries.iter().all(|&(_, value)| value == 1.0)
     }
 
+    /// Whether this can only be a row per input and a column per output. Then so are the other
+    /// matrices of its stack.
+    pub fn is_plain(&mut self) -> bool {
+        !self.entries.is_empty() && self.settle().is_ok() && self.doubt().is_none()
+    }
+
     /// The network with a task for each entry that is not zero, or is above the threshold in size.
     pub fn network(mut self, hints: &Hints) -> Result<Reading<LabelledNetwork>, BadData> {
         self.settle()?;
@@ -309,10 +315,7 @@ pub fn stack_networks(
     hints: &Hints,
 ) -> Result<Vec<Reading<LabelledNetwork>>, BadData> {
     let mut hints = *hints;
-    let is_plain = |matrix: &mut Matrix| {
-        !matrix.entries.is_empty() && matrix.settle().is_ok() && matrix.doubt().is_none()
-    };
-    if hints.format.is_none() && stack.iter_mut().any(is_plain) {
+    if hints.format.is_none() && stack.iter_mut().any(Matrix::is_plain) {
         hints.format = Some(Format::Matrix);
     }
     let read = |(place, matrix): (usize, Matrix)| {

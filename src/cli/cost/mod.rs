@@ -6,13 +6,15 @@ use super::Failure;
 use super::input::InputArgs;
 use super::progress::shown;
 use super::solver::simd_cap;
-use crate::cost::{ModelFile, ModelOptions, TaskOptions, model_cost, task_set_cost};
-use crate::formats;
+use crate::cost::{
+    ModelCost, ModelFile, ModelOptions, TaskOptions, TaskSetCost, model_cost, task_set_cost,
+};
+use crate::formats::{self, LabelledNetwork};
 use crate::kernels::Monitor;
 use crate::plot;
 use serde_json::{Value, json};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const TASKS: &str = "Tasks of a network";
 
@@ -64,8 +66,9 @@ pub struct Args {
     /// The strength of not responding: the slides' M [default: 1]
     #[arg(long, value_name = "M", requires = "tasks", help_heading = TASKS)]
     no_response: Option<f64>,
+    /// How a network's file is read.
     #[command(flatten)]
-    input: InputArgs,
+    pub input: InputArgs,
     #[command(flatten)]
     style: plot::Style,
 }
@@ -73,7 +76,7 @@ pub struct Args {
 /// A file's costs as JSON, and as paragraphs.
 type Printed = (Value, Vec<String>);
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub(super) fn run(args: Args) -> Result<(), Failure> {
     let costs = if args.tasks.is_empty() {
         of_models(&args)?
     } else {
@@ -99,37 +102,24 @@ pub fn run(args: Args) -> Result<(), Failure> {
     Ok(())
 }
 
-fn of_networks(args: &Args) -> Result<Vec<Printed>, Failure> {
-    let options = TaskOptions {
-        tasks: args.tasks.clone(),
-        weight: args.weight,
-        no_response: args.no_response,
-    };
-    let grade = |path: &PathBuf| {
-        let labelled = formats::read_network(path, &args.input.hints())?;
-        let cost = task_set_cost(&labelled, &options)
-            .map_err(|cause| Failure::usage(format!("{}: {cause}", path.display())))?;
-        Ok((json!(cost), text::tasks(&labelled, &cost)))
-    };
-    args.files.iter().map(grade).collect()
-}
-
-fn of_models(args: &Args) -> Result<Vec<Printed>, Failure> {
-    let options = ModelOptions {
-        rest_gain: args.rest_gain,
-        plot: args.plot.is_some(),
-        train: args.train,
-        networks: args.networks,
-        seed: args.seed,
-    };
-    if let Some(path) = &args.plot {
-        plot::check_target(path)?;
-        crate::atomic::check_not_input([path], &args.files)?;
-        if args.files.len() > 1 {
-            return Err(Failure::usage("--plot draws one model at a time"));
-        }
+impl Args {
+    /// The cost of the chosen tasks in a network, which messages call `path`.
+    pub fn of_network(
+        &self,
+        path: &Path,
+        labelled: &LabelledNetwork,
+    ) -> Result<TaskSetCost, Failure> {
+        let options = TaskOptions {
+            tasks: self.tasks.clone(),
+            weight: self.weight,
+            no_response: self.no_response,
+        };
+        task_set_cost(labelled, &options)
+            .map_err(|cause| Failure::usage(format!("{}: {cause}", path.display())))
     }
-    let read = |path: &PathBuf| {
+
+    /// Reads a model, and checks that it has what the flags need.
+    pub fn read_model(&self, path: &Path) -> Result<ModelFile, Failure> {
         let is_toml = path
             .extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
@@ -139,24 +129,58 @@ fn of_models(args: &Args) -> Result<Vec<Printed>, Failure> {
                 "{cause}\nif this is a network, name some of its tasks with --tasks"
             )),
         })?;
-        options.check(&file).map_err(|cause| file.blame(cause))?;
+        self.options()
+            .check(&file)
+            .map_err(|cause| file.blame(cause))?;
         Ok(file)
-    };
-    let files = args
-        .files
-        .iter()
-        .map(read)
-        .collect::<Result<Vec<_>, Failure>>()?;
-    let simd = simd_cap().map_err(Failure::usage)?;
-    let work_out = |file: &ModelFile| {
-        let cost = shown(&Monitor::default(), |monitor| {
-            model_cost(file, &options, simd, monitor)
+    }
+
+    /// Works out a model's costs and draws any figure, on the current rayon pool.
+    pub fn of_model(&self, file: &ModelFile, monitor: &Monitor) -> Result<ModelCost, Failure> {
+        if let Some(path) = &self.plot {
+            plot::check_target(path)?;
+            crate::atomic::check_not_input([path], &self.files)?;
+        }
+        let simd = simd_cap().map_err(Failure::usage)?;
+        let cost = shown(monitor, |monitor| {
+            model_cost(file, &self.options(), simd, monitor)
         })
         .map_err(|cause| file.blame(cause))?;
         let curves = (cost.intensity.as_ref()).and_then(|cost| cost.cost_curves.as_ref());
-        if let (Some(path), Some(curves)) = (&args.plot, curves) {
-            plot::cost::curves(curves).save(path, args.style)?;
+        if let (Some(path), Some(curves)) = (&self.plot, curves) {
+            plot::cost::curves(curves).save(path, self.style)?;
         }
+        Ok(cost)
+    }
+
+    fn options(&self) -> ModelOptions {
+        ModelOptions {
+            rest_gain: self.rest_gain,
+            plot: self.plot.is_some(),
+            train: self.train,
+            networks: self.networks,
+            seed: self.seed,
+        }
+    }
+}
+
+fn of_networks(args: &Args) -> Result<Vec<Printed>, Failure> {
+    let grade = |path: &PathBuf| {
+        let labelled = formats::read_network(path, &args.input.hints())?;
+        let cost = args.of_network(path, &labelled)?;
+        Ok((json!(cost), text::tasks(&labelled, &cost)))
+    };
+    args.files.iter().map(grade).collect()
+}
+
+fn of_models(args: &Args) -> Result<Vec<Printed>, Failure> {
+    if args.plot.is_some() && args.files.len() > 1 {
+        return Err(Failure::usage("--plot draws one model at a time"));
+    }
+    let files = args.files.iter().map(|path| args.read_model(path));
+    let files = files.collect::<Result<Vec<_>, Failure>>()?;
+    let work_out = |file: &ModelFile| {
+        let cost = args.of_model(file, &Monitor::default())?;
         Ok((json!(cost), text::model(file, &cost)))
     };
     files.iter().map(work_out).collect()

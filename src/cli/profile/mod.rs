@@ -74,12 +74,14 @@ pub struct Args {
     /// The most states to count exactly with; beyond it you get estimates
     #[arg(long, value_name = "COUNT", default_value_t = DEFAULT_STATES, value_parser = parse_count::<usize>)]
     states: usize,
+    /// How a file is read.
     #[command(flatten)]
-    input: InputArgs,
+    pub input: InputArgs,
     #[command(flatten)]
     style: plot::Style,
+    /// How hard to try.
     #[command(flatten)]
-    solver: SolverFlags,
+    pub solver: SolverFlags,
 }
 
 impl Args {
@@ -110,7 +112,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub(super) fn run(args: Args) -> Result<(), Failure> {
     let Contents { items, is_stack } = read_networks(&args.file, &args.input.hints())?;
     let needs_one = args.maximal || args.pairs || args.draw.is_some() || args.heat_map.is_some();
     if needs_one && items.len() > 1 {
@@ -125,26 +127,33 @@ pub fn run(args: Args) -> Result<(), Failure> {
             if index > 0 && !args.json {
                 writeln!(out)?;
             }
-            describe(&mut out, &args, is_stack.then_some(index), labelled)?;
+            describe(
+                &mut out,
+                &args,
+                is_stack.then_some(index),
+                labelled,
+                &Monitor::default(),
+            )?;
             out.flush()?;
         }
         Ok(())
     })
 }
 
-/// Prints what the flags ask about one network, which has an `index` if it is part of a stack.
-fn describe(
+/// Writes what the flags ask about one network, which has an `index` if it is part of a stack.
+pub fn describe(
     out: &mut impl Write,
     args: &Args,
     index: Option<usize>,
     labelled: &LabelledNetwork,
+    monitor: &Monitor,
 ) -> Result<(), Failure> {
     let place = index.map_or_else(String::new, |index| format!("[{index}]"));
     let title = format!("{}{place}", args.file.display());
     let refuse = |cause: &dyn Display| Failure::usage(format!("{title}: {cause}"));
     check_figures(args, labelled.network.task_count())?;
     let verdict = profile::check(labelled, &args.check).map_err(|error| refuse(&error))?;
-    draw(args, labelled, &verdict.tasks)?;
+    draw(args, labelled, &verdict.tasks, monitor)?;
     if !verdict.tasks.is_empty() {
         if args.json {
             return Ok(print_json(out, index, &verdict)?);
@@ -160,7 +169,7 @@ fn describe(
         return Ok(sets::print_maximal(out, labelled, &graph, args.json)?);
     }
     let options = args.options(labelled.network.task_count())?;
-    let profile = shown(&Monitor::default(), |monitor| {
+    let profile = shown(monitor, |monitor| {
         profile::profile(labelled, &options, monitor)
     });
     let profile = profile.map_err(|error| refuse(&error))?;
@@ -220,14 +229,18 @@ fn check_figures(args: &Args, tasks: usize) -> Result<(), Failure> {
     Ok(())
 }
 
-fn draw(args: &Args, labelled: &LabelledNetwork, checked: &[Task]) -> Result<(), Failure> {
+fn draw(
+    args: &Args,
+    labelled: &LabelledNetwork,
+    checked: &[Task],
+    monitor: &Monitor,
+) -> Result<(), Failure> {
     let Some(path) = &args.draw else {
         return Ok(());
     };
     let (chosen, name) = match checked {
         [] => {
-            let solution =
-                kernels::solve(&labelled.network, &Settings::default(), &Monitor::default());
+            let solution = kernels::solve(&labelled.network, &Settings::default(), monitor);
             (solution.witness, "a largest independent set")
         }
         _ => (checked.to_vec(), "checked tasks"),
