@@ -1,29 +1,16 @@
 #!/bin/bash
-# Usage: packages.sh GROUP...    (build, mpi, python, browser, slurm, shellcheck)
+# Usage: packages.sh GROUP...    (compiler, build, mpi, python, browser, slurm, shellcheck)
 #
 # Looks for what each group needs, wherever it came from: the system, conda or a module. As root on
 # Debian or Ubuntu it installs what is missing. Otherwise it prints the step to take, and fails.
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
+# shellcheck source=scripts/find.sh
+source "$(dirname "$0")/find.sh"
 
 apt=() conda=() modules=()
 
-has() { command -v "$1" >/dev/null; }
-
-has_hdf5() {
-    [[ -f ${HDF5_DIR:-/nonexistent}/include/hdf5.h ]] || pkg-config --exists hdf5 2>/dev/null
-}
-
-has_libclang() {
-    local folder
-    for folder in "${LIBCLANG_PATH:-}" "${CONDA_PREFIX:-}/lib" "$(llvm-config --libdir 2>/dev/null)" \
-        /usr/lib/llvm-*/lib /usr/lib64 /usr/lib /usr/local/lib; do
-        [[ -f $folder || -n $(compgen -G "$folder/libclang.so*") ]] && return
-    done
-    return 1
-}
-
-has_mpi() { mpicc -E -x c - <<<'#include <mpi.h>' &>/dev/null && has mpirun; }
+can_install() { ((EUID == 0)) && has apt-get; }
 has_venv() { "${PYTHON:-python3}" -c 'import ensurepip, venv' 2>/dev/null; }
 has_browser() { has chromium || has chromium-browser || has google-chrome; }
 
@@ -37,15 +24,21 @@ lacks() {
 
 for group; do
     case $group in
-    build)
+    build | compiler)
         has cargo || { echo "Rust is missing: see https://rustup.rs" >&2 && exit 1; }
         has cc || lacks build-essential c-compiler gcc
-        has pkg-config || [[ -n ${HDF5_DIR:-} ]] || lacks pkg-config pkg-config ''
-        has_hdf5 || lacks libhdf5-dev hdf5 hdf5
+        if [[ $group == compiler ]] || find_hdf5; then
+            continue
+        elif can_install && ! pkg-config --exists hdf5 2>/dev/null; then
+            lacks 'pkg-config libhdf5-dev' '' ''
+        else
+            # cargo.sh will build the bundled HDF5, and can fetch its cmake with pip.
+            has_cmake || has_venv || lacks python3-venv cmake cmake
+        fi
         ;;
     mpi)
-        has_mpi || lacks 'libopenmpi-dev openmpi-bin' openmpi openmpi
-        has_libclang || lacks libclang-dev libclang llvm
+        find_mpi || lacks 'libopenmpi-dev openmpi-bin' openmpi openmpi
+        find_libclang || lacks libclang-dev libclang llvm
         ;;
     python) has_venv || lacks python3-venv python python ;;
     browser) has_browser || lacks chromium '' '' ;;
@@ -61,7 +54,7 @@ done
 
 ((${#apt[@]})) || exit 0
 
-if ((EUID == 0)) && has apt-get; then
+if can_install; then
     echo "Installing the missing system packages with apt: ${apt[*]}"
     export DEBIAN_FRONTEND=noninteractive
     apt-get update -qq

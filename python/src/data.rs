@@ -1,0 +1,244 @@
+//! The plain forms in which `stroop._data` passes users' networks, graphs and recordings.
+
+use ndarray::{ArrayD, IxDyn};
+use pyo3::buffer::{Element, PyBuffer};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use std::path::{Path, PathBuf};
+use stroop::cli::Failure;
+use stroop::data::{BadData, EdgeList, Ends, Format, Hints, Matrix, Reading};
+use stroop::formats::{self, LabelledGraph, LabelledNetwork, Labels};
+use stroop::neural::extract::Layer;
+
+/// A NumPy array in C order, which is read where it lies.
+pub enum Array {
+    Floats(PyBuffer<f64>),
+    Integers(PyBuffer<i64>),
+    Bytes(PyBuffer<u8>),
+}
+
+impl<'py> FromPyObject<'_, 'py> for Array {
+    type Error = PyErr;
+
+    fn extract(array: Borrowed<'_, 'py, PyAny>) -> PyResult<Array> {
+        (contiguous(&array).map(Array::Integers))
+            .or_else(|_| contiguous(&array).map(Array::Floats))
+            .or_else(|_| contiguous(&array).map(Array::Bytes))
+    }
+}
+
+fn contiguous<T: Element>(array: &Bound<PyAny>) -> PyResult<PyBuffer<T>> {
+    let buffer = Some(PyBuffer::get(array)?).filter(|buffer| buffer.is_c_contiguous());
+    buffer.ok_or_else(|| PyTypeError::new_err("the array is not in C order"))
+}
+
+fn items<T: Element>(buffer: &PyBuffer<T>) -> &[T] {
+    match buffer.item_count() {
+        0 => &[],
+        // SAFETY: the buffer is aligned and contiguous, and its owner keeps it until it is released.
+        // As with NumPy's own functions, the user must not write to it during the call.
+        count => unsafe { std::slice::from_raw_parts(buffer.buf_ptr().cast(), count) },
+    }
+}
+
+impl Array {
+    fn shape(&self) -> &[usize] {
+        match self {
+            Array::Floats(buffer) => buffer.shape(),
+            Array::Integers(buffer) => buffer.shape(),
+            Array::Bytes(buffer) => buffer.shape(),
+        }
+    }
+
+    #[inline]
+    fn at(&self, place: usize) -> f64 {
+        match self {
+            Array::Floats(buffer) => items(buffer)[place],
+            Array::Integers(buffer) => items(buffer)[place] as f64,
+            Array::Bytes(buffer) => items(buffer)[place].into(),
+        }
+    }
+}
+
+/// The names of the rows and of the columns, where there are any.
+type Names = [Option<Vec<String>>; 2];
+
+pub enum Data {
+    Path(PathBuf),
+    /// A matrix or a stack of them, and whether it is known to have a row per input.
+    Dense(Array, Names, bool),
+    /// The shape, and the row, column and value of each entry.
+    Sparse([usize; 2], [Array; 3], Names),
+    /// What is known of the ends, every node, and each edge with its weight.
+    Edges(Ends, Vec<String>, Vec<(String, String, f64)>),
+    /// One of the networks in a file.
+    Read(Box<LabelledNetwork>),
+}
+
+impl<'py> FromPyObject<'_, 'py> for Data {
+    type Error = PyErr;
+
+    fn extract(form: Borrowed<'_, 'py, PyAny>) -> PyResult<Data> {
+        let (kind, parts): (PyBackedStr, Bound<PyAny>) = form.extract()?;
+        let edges = |ends| {
+            parts
+                .extract()
+                .map(|(nodes, edges)| Data::Edges(ends, nodes, edges))
+        };
+        match &*kind {
+            "dense" => parts
+                .extract()
+                .map(|(array, names, known)| Data::Dense(array, names, known)),
+            "sparse" => parts
+                .extract()
+                .map(|(shape, entries, names)| Data::Sparse(shape, entries, names)),
+            "tasks" => edges(Ends::InputOutput),
+            "directed" => edges(Ends::Nodes),
+            "undirected" => edges(Ends::Undirected),
+            _ => parts.extract().map(Data::Path),
+        }
+    }
+}
+
+impl Data {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Data::Path(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &Path {
+        self.path().unwrap_or("network".as_ref())
+    }
+
+    /// The number of matrices in a stack, and otherwise 1.
+    pub fn count(&self) -> usize {
+        match self {
+            Data::Dense(array, ..) if array.shape().len() == 3 => array.shape()[0],
+            _ => 1,
+        }
+    }
+
+    /// The rows and columns of a full matrix.
+    pub fn dense_shape(&self) -> Option<[usize; 2]> {
+        match self {
+            Data::Dense(array, ..) => array.shape().last_chunk().copied(),
+            _ => None,
+        }
+    }
+
+    /// The matrix at `index` of the stack, if the data is a matrix or a stack.
+    pub fn matrix(&self, index: usize) -> Result<Option<Matrix>, BadData> {
+        let (matrix, names) = match (self, self.dense_shape()) {
+            (Data::Dense(array, names, _), Some([rows, columns])) => {
+                let mut matrix = Matrix::zeros([rows, columns], true)?;
+                for row in 0..rows {
+                    let start = (index * rows + row) * columns;
+                    for column in 0..columns {
+                        let value = array.at(start + column);
+                        if value != 0.0 {
+                            matrix.add(row, column, value)?;
+                        }
+                    }
+                }
+                (matrix, names)
+            }
+            (Data::Sparse(shape, [rows, columns, values], names), _) => {
+                let mut matrix = Matrix::zeros(*shape, false)?;
+                for at in 0..values.shape()[0] {
+                    matrix.add(rows.at(at) as usize, columns.at(at) as usize, values.at(at))?;
+                }
+                (matrix, names)
+            }
+            _ => return Ok(None),
+        };
+        matrix.labelled(names.clone()).map(Some)
+    }
+
+    fn edge_list(&self) -> Result<EdgeList, Failure> {
+        let Data::Edges(ends, nodes, edges) = self else {
+            return Err(Failure::usage("a matrix has two axes"));
+        };
+        let mut list = EdgeList::new(*ends);
+        for node in nodes {
+            list.node(node)?;
+        }
+        for (first, second, weight) in edges {
+            list.add(first, second, *weight)?;
+        }
+        Ok(list)
+    }
+
+    pub fn network(&self, hints: &Hints) -> Result<LabelledNetwork, Failure> {
+        self.network_at(0, hints)
+    }
+
+    pub fn network_at(&self, index: usize, hints: &Hints) -> Result<LabelledNetwork, Failure> {
+        let mut hints = *hints;
+        match self {
+            Data::Path(path) => return Ok(formats::read_network(path, &hints)?),
+            Data::Read(labelled) => return Ok((**labelled).clone()),
+            Data::Dense(.., true) => hints.format = hints.format.or(Some(Format::Matrix)),
+            _ => {}
+        }
+        Ok(logged(match self.matrix(index)? {
+            Some(matrix) => matrix.network(&hints)?,
+            None => self.edge_list()?.network(&hints)?,
+        }))
+    }
+
+    pub fn graph_at(&self, index: usize, hints: &Hints) -> Result<LabelledGraph, Failure> {
+        if let Data::Path(path) = self {
+            let stack = |all: Vec<_>| {
+                format!(
+                    "{}: this is a stack of {} graphs; pass it as an array",
+                    path.display(),
+                    all.len()
+                )
+            };
+            let only = <[_; 1]>::try_from(formats::read_graphs(path, hints)?.items);
+            return only
+                .map(|[only]| only)
+                .map_err(|all| Failure::usage(stack(all)));
+        }
+        let mut labelled = logged(match self.matrix(index)? {
+            Some(matrix) => matrix.graph(hints)?,
+            None => self.edge_list()?.graph(hints)?,
+        });
+        // Files number vertices from 1, but in Python they must index the matrix.
+        if !labelled.vertices.is_given() {
+            let numbers = (0..labelled.graph.vertex_count()).map(|vertex| vertex.to_string());
+            labelled.vertices = Vec::from_iter(numbers).into();
+        }
+        Ok(labelled)
+    }
+
+    pub fn layer(&self, source: &str) -> Result<Layer, Failure> {
+        let Data::Dense(array, names, _) = self else {
+            return Err(Failure::usage(
+                "give both layers as arrays or frames, or both as paths",
+            ));
+        };
+        let values = (0..array.shape().iter().product()).map(|place| array.at(place));
+        let values = ArrayD::from_shape_vec(IxDyn(array.shape()), values.collect());
+        let [rows, columns] = names
+            .clone()
+            .map(|names| names.map(Labels::from).unwrap_or_default());
+        Ok(Layer {
+            source: source.into(),
+            values: values.map_err(Failure::usage)?,
+            rows,
+            columns,
+        })
+    }
+}
+
+fn logged<T>(reading: Reading<T>) -> T {
+    for warning in &reading.warnings {
+        tracing::warn!("{warning}");
+    }
+    reading.value
+}

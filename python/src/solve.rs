@@ -1,0 +1,378 @@
+//! `solve`, `solve_graph` and `solve_many`, which people call in loops, so each microsecond counts.
+
+use crate::data::Data;
+use crate::keywords::{self, Keywords, parse};
+use crate::running::{Interrupt, raise, run, run_briefly};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyTuple, PyType};
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use stroop::cli::{Failure, solve::Args};
+use stroop::data::{Format, Hints};
+use stroop::formats::read_networks;
+use stroop::kernels::{Monitor, Progress, Settings};
+use stroop::long_solve::LongSolve;
+use stroop::ranks::Ranks;
+use stroop::solve::{Answer, Question, solve_graph, solve_network};
+
+/// The capacity of a network with no more rows and columns than this takes milliseconds at most.
+const SMALL: usize = 32;
+
+/// Proved bounds on a capacity, and the tasks that reach the lower one.
+///
+/// Its attributes are the keys of `stroop solve --json`: `lower`, `upper`, `exact`, `tasks`,
+/// `upper_method`, `budget_needed`, `nodes` and `seconds`, and where they apply `indices`,
+/// `threshold` and `tolerance`. `to_dict()` gives them all.
+#[pyclass(frozen, module = "stroop")]
+pub struct Solution {
+    /// Absent after unpickling, when there is a record.
+    answer: Option<Answer>,
+    labels: Option<Py<PyAny>>,
+    /// The attributes as Python objects, which take longer to make than a small solve does.
+    record: PyOnceLock<Py<PyAny>>,
+}
+
+impl Solution {
+    fn of(answer: Answer, labels: Option<&Bound<PyAny>>) -> Solution {
+        Solution {
+            answer: Some(answer),
+            labels: labels.map(|labels| labels.clone().unbind()),
+            record: PyOnceLock::new(),
+        }
+    }
+
+    fn record<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyAny>> {
+        static DECODE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let record = self.record.get_or_try_init(py, || {
+            let json = serde_json::to_string(&self.answer).unwrap_or_default();
+            let decode = DECODE.import(py, "stroop._results", "solution")?;
+            decode.call1((json, &self.labels)).map(Bound::unbind)
+        });
+        Ok(record?.bind(py))
+    }
+
+    fn bound<'py>(
+        &self,
+        py: Python<'py>,
+        name: &str,
+        of: fn(&Answer) -> Option<u64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        match self.answer.as_ref().and_then(of) {
+            Some(count) => Ok(count.into_pyobject(py)?.into_any()),
+            None => self.__getattr__(py, name),
+        }
+    }
+}
+
+#[pymethods]
+impl Solution {
+    #[new]
+    fn new(py: Python, record: Py<PyAny>) -> Solution {
+        let cell = PyOnceLock::new();
+        cell.get_or_init(py, || record);
+        Solution {
+            answer: None,
+            labels: None,
+            record: cell,
+        }
+    }
+
+    /// The number of `tasks`, or with `values` their total weight.
+    #[getter]
+    fn lower<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.bound(py, "lower", |answer| answer.lower.as_u64())
+    }
+
+    /// No set of tasks that can run together is larger, or with `values` weighs more.
+    #[getter]
+    fn upper<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.bound(py, "upper", |answer| answer.upper.as_u64())
+    }
+
+    /// Whether the bounds meet.
+    #[getter]
+    fn exact(&self, py: Python) -> PyResult<bool> {
+        match &self.answer {
+            Some(answer) => Ok(answer.exact),
+            None => self.__getattr__(py, "exact")?.extract(),
+        }
+    }
+
+    fn __getattr__<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        // The record's special attributes, such as `__dict__`, are not this object's.
+        match name.starts_with("__") {
+            true => Err(pyo3::exceptions::PyAttributeError::new_err(name.to_owned())),
+            false => self.record(py)?.getattr(name),
+        }
+    }
+
+    fn __dir__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.record(py)?.call_method0("__dir__")
+    }
+
+    fn __repr__(&self, py: Python) -> PyResult<String> {
+        self.record(py)?.repr()?.extract()
+    }
+
+    fn __eq__(&self, py: Python, other: &Solution) -> PyResult<bool> {
+        self.record(py)?.eq(other.record(py)?)
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
+        Ok((
+            py.get_type::<Solution>(),
+            PyTuple::new(py, [self.record(py)?])?,
+        ))
+    }
+}
+
+/// The keywords of a call, read once.
+#[pyclass(frozen, module = "stroop._native")]
+pub struct Solver(Arc<Request>);
+
+struct Request {
+    args: Args,
+    questions: Vec<Question>,
+    hints: Hints,
+}
+
+#[pymethods]
+impl Solver {
+    #[new]
+    fn new(py: Python, keywords: Keywords) -> PyResult<Solver> {
+        let args: Args = parse("solve", &keywords, &keywords::files(["network"]))?;
+        let questions = args.questions().map_err(|cause| raise(py, cause.into()))?;
+        let hints = args.layout.hints(Question::reading_threshold(&questions));
+        Ok(Solver(Arc::new(Request {
+            args,
+            questions,
+            hints,
+        })))
+    }
+
+    #[getter]
+    fn question_count(&self) -> usize {
+        self.0.questions.len()
+    }
+
+    /// A solution for each question.
+    fn solve(
+        &self,
+        py: Python,
+        data: Data,
+        labels: Option<Bound<PyAny>>,
+    ) -> PyResult<Vec<Solution>> {
+        let (request, settings) = (&*self.0, self.settings(py)?);
+        let is_brief = is_small(&data)
+            && request.args.checkpoint.is_none()
+            && settings.effort <= Settings::default().effort
+            && !request.questions.iter().any(Question::is_graded);
+        let answers = match is_brief {
+            true => run_briefly(py, |monitor| {
+                request.answers(&data, 0, &request.hints, &settings, monitor)
+            }),
+            false => self.run(py, move |request, settings, monitor| {
+                request.answers(&data, 0, &request.hints, settings, monitor)
+            }),
+        };
+        let solution = |answer| Solution::of(answer, labels.as_ref());
+        Ok(answers?.into_iter().map(solution).collect())
+    }
+
+    /// A solution for each question about each network. An item may be a stack.
+    fn solve_many<'py>(
+        &self,
+        py: Python<'py>,
+        items: Vec<Data>,
+        labels: Vec<Option<Bound<PyAny>>>,
+    ) -> PyResult<Vec<Bound<'py, Solution>>> {
+        let all = self.run(py, move |request, settings, monitor| {
+            request.all_answers(items, settings, monitor)
+        })?;
+        let answers = all.into_iter().flatten();
+        let solution = |(item, answer): (usize, _)| {
+            Bound::new(py, Solution::of(answer, labels[item].as_ref()))
+        };
+        answers.map(solution).collect()
+    }
+}
+
+impl Solver {
+    fn settings(&self, py: Python) -> PyResult<Settings> {
+        self.0
+            .args
+            .solver
+            .settings()
+            .map_err(|failure| raise(py, failure))
+    }
+
+    fn run<R: Send + 'static>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&Request, &Settings, &Monitor) -> Result<R, Failure> + Send + 'static,
+    ) -> PyResult<R> {
+        let (request, settings) = (self.0.clone(), self.settings(py)?);
+        let (threads, is_saved) = (
+            request.args.solver.threads,
+            request.args.checkpoint.is_some(),
+        );
+        run(py, threads, Interrupt::saving(is_saved), move |monitor| {
+            let work = |monitor: &Monitor| work(&request, &settings, monitor);
+            match request.args.checkpoint.as_deref() {
+                None => work(monitor),
+                checkpoint => LongSolve {
+                    checkpoint,
+                    threads,
+                    simd: settings.simd,
+                }
+                .run(Ranks::alone(), monitor, work)?,
+            }
+        })
+    }
+}
+
+fn is_small(data: &Data) -> bool {
+    data.dense_shape()
+        .is_some_and(|[rows, columns]| rows.max(columns) <= SMALL)
+}
+
+impl Request {
+    fn is_of_graphs(&self) -> bool {
+        self.args.graph || self.args.clique
+    }
+
+    /// The answers about matrix `index` of `data`.
+    fn answers(
+        &self,
+        data: &Data,
+        index: usize,
+        hints: &Hints,
+        settings: &Settings,
+        monitor: &Monitor,
+    ) -> Result<Vec<Answer>, Failure> {
+        let questions = self.questions.iter();
+        if self.is_of_graphs() {
+            let answer = |&Question { threshold, .. }| {
+                let mut labelled = data.graph_at(
+                    index,
+                    &Hints {
+                        threshold,
+                        ..*hints
+                    },
+                )?;
+                if self.args.clique {
+                    labelled.graph = labelled.graph.complement();
+                }
+                Ok(Answer {
+                    threshold,
+                    ..solve_graph(&labelled, settings, monitor)
+                })
+            };
+            return questions.map(answer).collect();
+        }
+        let labelled = data.network_at(index, hints)?;
+        if let Some(warning) = questions
+            .clone()
+            .find_map(|question| question.warning(&labelled))
+        {
+            tracing::warn!("{warning}");
+        }
+        let answer = |question| Ok(solve_network(&labelled, question, settings, monitor)?);
+        questions.map(answer).collect()
+    }
+
+    /// Each answer with the place of its item, in order, and in batches.
+    fn all_answers(
+        &self,
+        items: Vec<Data>,
+        settings: &Settings,
+        monitor: &Monitor,
+    ) -> Result<Vec<Vec<(usize, Answer)>>, Failure> {
+        let mut sources = Vec::new();
+        for (item, data) in items.into_iter().enumerate() {
+            match data.path().filter(|_| !self.is_of_graphs()) {
+                Some(path) => {
+                    let stack = read_networks(path, &self.hints)?.items.into_iter();
+                    sources.extend(stack.map(|labelled| (item, Data::Read(labelled.into()))));
+                }
+                None => sources.push((item, data)),
+            }
+        }
+        let places = sources
+            .iter()
+            .flat_map(|source| (0..source.1.count()).map(move |index| (source, index)));
+        let places = Vec::from_iter(places);
+        // As in a file's stack, a matrix that only happens to be symmetric is read like the others.
+        let is_square = |data: &Data| {
+            data.dense_shape()
+                .is_some_and(|[rows, columns]| rows == columns)
+        };
+        let is_plain = |&((_, data), index): &(&(_, Data), _)| {
+            is_square(data)
+                && data
+                    .matrix(index)
+                    .ok()
+                    .flatten()
+                    .is_some_and(|mut matrix| matrix.is_plain())
+        };
+        let format =
+            (self.hints.format).or_else(|| places.iter().any(is_plain).then_some(Format::Matrix));
+        let square_hints = Hints {
+            format,
+            ..self.hints
+        };
+        let hints = |data: &Data| {
+            if is_square(data) {
+                &square_hints
+            } else {
+                &self.hints
+            }
+        };
+        // Bad data is refused before any long search starts.
+        let refusal = |(place, &((_, data), index)): (usize, &(&(_, Data), _))| {
+            let is_checked = !is_small(data) && !self.is_of_graphs() && !monitor.is_cancelled();
+            let failure = is_checked.then(|| data.network_at(index, hints(data)).err())??;
+            Some(in_list(place, failure))
+        };
+        if let Some(failure) = places.par_iter().enumerate().find_map_first(refusal) {
+            return Err(failure);
+        }
+        let (total, done, quiet) = (places.len() as u64, AtomicU64::new(0), monitor.unobserved());
+        let batch_size = places.len() / 1024 + 1;
+        let batches = places.par_chunks(batch_size).with_max_len(1).enumerate();
+        let solved = batches.map(|(number, batch)| {
+            let mut answers = Vec::with_capacity(batch.len() * self.questions.len());
+            for (place, &((item, data), index)) in (number * batch_size..).zip(batch) {
+                if monitor.is_cancelled() {
+                    break;
+                }
+                let found = self.answers(data, index, hints(data), settings, &quiet);
+                let found = found.map_err(|failure| in_list(place, failure))?;
+                answers.extend(found.into_iter().map(|answer| (*item, answer)));
+            }
+            let done = batch.len() as u64 + done.fetch_add(batch.len() as u64, Ordering::Relaxed);
+            monitor.report(Progress {
+                stage: "solving networks",
+                fraction: done as f64 / total as f64,
+                count: Some((done, total)),
+            });
+            Ok(answers)
+        });
+        // The first error in the list's order is reported, whichever thread meets one first.
+        solved.collect::<Vec<_>>().into_iter().collect()
+    }
+}
+
+fn in_list(place: usize, failure: Failure) -> Failure {
+    match failure {
+        Failure::Error(fault, cause) => {
+            Failure::Error(fault, format!("networks[{place}]: {cause}"))
+        }
+        other => other,
+    }
+}

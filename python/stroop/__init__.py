@@ -1,0 +1,71 @@
+"""How many tasks can a network perform at once?
+
+A network has a row for each input and a column for each output, and each entry that is not
+zero is a task. It may be a NumPy array, nested lists, a SciPy sparse matrix, a pandas frame,
+a bipartite NetworkX graph or the path of a file.
+
+>>> import stroop
+>>> stroop.solve([[1, 1, 0], [1, 0, 0], [0, 0, 1]]).lower
+2
+
+Each function is a `stroop` command, and its keywords are the command's flags.
+"""
+
+from typing import TYPE_CHECKING
+
+from ._native import Solution, __version__
+
+if TYPE_CHECKING:
+    from ._calls import (
+        Cost,
+        Experiment,
+        Extraction,
+        InterferenceGraph,
+        Profile,
+        Verdict,
+        cost,
+        ensemble_upper,
+        extract,
+        generate,
+        interference_graph,
+        profile,
+        simulate,
+        solve,
+        solve_graph,
+        solve_many,
+        sweep,
+    )
+else:
+    # NumPy is imported on first use, so that the `stroop` command starts without it.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'stroop' has no attribute {name!r}")
+        from . import _calls
+
+        return globals().setdefault(name, getattr(_calls, name))
+
+    def __dir__():
+        return __all__
+
+
+__all__ = [
+    "Cost",
+    "Experiment",
+    "Extraction",
+    "InterferenceGraph",
+    "Profile",
+    "Solution",
+    "Verdict",
+    "__version__",
+    "cost",
+    "ensemble_upper",
+    "extract",
+    "generate",
+    "interference_graph",
+    "profile",
+    "simulate",
+    "solve",
+    "solve_graph",
+    "solve_many",
+    "sweep",
+]
