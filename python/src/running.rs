@@ -209,8 +209,12 @@ struct Warnings;
 
 impl Write for Warnings {
     fn write(&mut self, event: &[u8]) -> io::Result<usize> {
-        if let Ok(mut warnings) = WARNINGS.lock() {
-            warnings.push(String::from_utf8_lossy(event).trim().into());
+        let warning = String::from_utf8_lossy(event).trim().to_owned();
+        // A stack of networks may give the same warning for each.
+        if let Ok(mut warnings) = WARNINGS.lock()
+            && warnings.last() != Some(&warning)
+        {
+            warnings.push(warning);
         }
         Ok(event.len())
     }

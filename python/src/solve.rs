@@ -191,8 +191,11 @@ impl Solver {
         items: Vec<Data>,
         labels: Vec<Option<Bound<PyAny>>>,
     ) -> PyResult<Vec<Bound<'py, Solution>>> {
+        // Releasing an array takes the GIL, so this thread keeps the last reference.
+        let items = Arc::new(items);
+        let shared = items.clone();
         let all = self.run(py, move |request, settings, monitor| {
-            request.all_answers(items, settings, monitor)
+            request.all_answers(&shared, settings, monitor)
         })?;
         let answers = all.into_iter().flatten();
         let solution = |(item, answer): (usize, _)| {
@@ -289,30 +292,33 @@ impl Request {
     /// Each answer with the place of its item, in order, and in batches.
     fn all_answers(
         &self,
-        items: Vec<Data>,
+        items: &[Data],
         settings: &Settings,
         monitor: &Monitor,
     ) -> Result<Vec<Vec<(usize, Answer)>>, Failure> {
-        let mut sources = Vec::new();
-        for (item, data) in items.into_iter().enumerate() {
-            match data.path().filter(|_| !self.is_of_graphs()) {
-                Some(path) => {
-                    let stack = read_networks(path, &self.hints)?.items.into_iter();
-                    sources.extend(stack.map(|labelled| (item, Data::Read(labelled.into()))));
-                }
-                None => sources.push((item, data)),
+        let mut files = Vec::new();
+        for data in items {
+            let path = data.path().filter(|_| !self.is_of_graphs());
+            let read = |path| read_networks(path, &self.hints).map(|stack| stack.items);
+            let stack = path.map(read).transpose()?.unwrap_or_default().into_iter();
+            files.push(Vec::from_iter(
+                stack.map(|labelled| Data::Read(labelled.into())),
+            ));
+        }
+        // Each network's item, its data, and its index there.
+        let mut places: Vec<(usize, &Data, usize)> = Vec::new();
+        for (item, (data, file)) in items.iter().zip(&files).enumerate() {
+            match file.is_empty() {
+                true => places.extend((0..data.count()).map(|index| (item, data, index))),
+                false => places.extend(file.iter().map(|read| (item, read, 0))),
             }
         }
-        let places = sources
-            .iter()
-            .flat_map(|source| (0..source.1.count()).map(move |index| (source, index)));
-        let places = Vec::from_iter(places);
         // As in a file's stack, a matrix that only happens to be symmetric is read like the others.
         let is_square = |data: &Data| {
             data.dense_shape()
                 .is_some_and(|[rows, columns]| rows == columns)
         };
-        let is_plain = |&((_, data), index): &(&(_, Data), _)| {
+        let is_plain = |&(_, data, index): &(_, &Data, _)| {
             is_square(data)
                 && data
                     .matrix(index)
@@ -334,7 +340,7 @@ impl Request {
             }
         };
         // Bad data is refused before any long search starts.
-        let refusal = |(place, &((_, data), index)): (usize, &(&(_, Data), _))| {
+        let refusal = |(place, &(_, data, index)): (usize, &(_, &Data, _))| {
             let is_checked = !is_small(data) && !self.is_of_graphs() && !monitor.is_cancelled();
             let failure = is_checked.then(|| data.network_at(index, hints(data)).err())??;
             Some(in_list(place, failure))
@@ -347,13 +353,13 @@ impl Request {
         let batches = places.par_chunks(batch_size).with_max_len(1).enumerate();
         let solved = batches.map(|(number, batch)| {
             let mut answers = Vec::with_capacity(batch.len() * self.questions.len());
-            for (place, &((item, data), index)) in (number * batch_size..).zip(batch) {
+            for (place, &(item, data, index)) in (number * batch_size..).zip(batch) {
                 if monitor.is_cancelled() {
                     break;
                 }
                 let found = self.answers(data, index, hints(data), settings, &quiet);
                 let found = found.map_err(|failure| in_list(place, failure))?;
-                answers.extend(found.into_iter().map(|answer| (*item, answer)));
+                answers.extend(found.into_iter().map(|answer| (item, answer)));
             }
             let done = batch.len() as u64 + done.fetch_add(batch.len() as u64, Ordering::Relaxed);
             monitor.report(Progress {

@@ -406,7 +406,7 @@ def simulate(
     The keywords override those of the `job` file: `networks`, `n`, `p`, `seed`, `hidden`,
     `epochs`, `threshold` and the others of `stroop help simulate`.
 
-    >>> simulate(networks=2, n=3, p=2).converged
+    >>> simulate(networks=2).recovered
     2
     """
     return Experiment(

@@ -114,14 +114,36 @@ def read_frame(frame: Any, format: str | None) -> tuple[Data, Labels]:
     inputs, outputs = (by_text(side) if side else None for side in sides)
     if frame.size and all(getattr(kind, "fill_value", 1) == 0 for kind in frame.dtypes):
         return read_sparse(frame.sparse.to_coo(), names), (inputs, outputs)
+    array = frame.to_numpy()
     try:
-        array = numbers(frame.to_numpy())
+        array = numbers(
+            np.where(frame.isna(), np.nan, array) if array.dtype == object else array
+        )
     except (TypeError, ValueError) as cause:
         raise ValueError(
             f"the frame holds something other than numbers ({cause}); move the inputs'"
             ' labels to its index, or pass format="edges" if it has a row per task'
         ) from None
+    if format is None and could_list_tasks(frame, array):
+        raise ValueError(
+            "the first two columns hold whole numbers, which may name inputs and outputs;"
+            ' pass format="edges" if they do, and otherwise format="matrix"'
+        )
     return ("dense", (array, names, False)), (inputs, outputs)
+
+
+def could_list_tasks(frame: Any, array: NDArray[Any]) -> bool:
+    """Whether a frame with numbered rows and named columns may have a row per task."""
+    if (
+        frame.index.dtype.kind != "i"
+        or frame.columns.dtype.kind == "i"
+        or not frame.size
+    ):
+        return False
+    is_headed = str(frame.columns[0]).lower() in ("source", "from", "input")
+    ends = array[:, :2]
+    is_narrow = frame.shape[1] in (2, 3) and ends.max() > 1
+    return bool((is_headed or is_narrow) and np.array_equal(ends, ends.round()))
 
 
 def read_edge_frame(frame: Any, kind: str) -> tuple[Data, Labels]:

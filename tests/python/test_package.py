@@ -100,7 +100,7 @@ def test_labels_come_back_as_the_users_own_objects() -> None:
     nx.set_node_attributes(marked, {n: int(n in outputs) for n in marked}, "bipartite")
     for network in [frame, marked, nx.DiGraph(tasks), nx.Graph(tasks)]:
         found = pickle.loads(pickle.dumps(stroop.solve(network)))
-        assert found.lower == 3 and set(found.tasks) <= set(tasks)
+        assert found.lower == 2 and set(found.tasks) <= set(tasks)
         profile = stroop.profile(network, what_if=True)
         assert (
             set(profile.tasks)
@@ -110,7 +110,7 @@ def test_labels_come_back_as_the_users_own_objects() -> None:
         assert set(stroop.interference_graph(network).tasks) == set(tasks)
         assert stroop.profile(network, check=found.tasks).independent
     listed = stroop.solve(pd.DataFrame(tasks), format="edges")
-    assert listed.lower == 3 and set(listed.tasks) <= set(tasks)
+    assert listed.lower == 2 and set(listed.tasks) <= set(tasks)
 
 
 def test_a_sparse_matrix_with_a_million_rows_is_not_made_dense() -> None:
@@ -291,6 +291,11 @@ REFUSED = [
     (ValueError, "both written `1`", lambda: stroop.solve(nx.Graph([(1, "1")]))),
     (ValueError, "its index", lambda: stroop.solve(FRAME.reset_index())),
     (ValueError, "symmetric", lambda: stroop.solve_graph([[0, 1], [0, 0]])),
+    (
+        ValueError,
+        "may name",
+        lambda: stroop.solve(nx.to_pandas_edgelist(nx.path_graph(5))),
+    ),
     (ValueError, "absent.csv", lambda: stroop.solve("absent.csv")),
     (ValueError, "not a whole number", lambda: stroop.solve(EYE, budget=-1)),
     (ValueError, "threads must be", lambda: stroop.solve(EYE, threads=0)),

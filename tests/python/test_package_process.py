@@ -97,7 +97,7 @@ def test_other_threads_run_during_a_call(tmp_path: Path) -> None:
     thread = threading.Thread(target=lambda: found.append(stroop.solve(pipe)))
     thread.start()
     assert stroop.solve(stroop.generate("ring", 50, 3), threads=1).lower == 25
-    pipe.write_text("1,0\n0,1\n")
+    pipe.write_text("input,output\nink,say\nword,point\n")
     thread.join()
     assert found[0].lower == 2
 
