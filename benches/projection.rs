@@ -8,6 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 use stroop::ensemble::{Ensemble, sample};
 use stroop::kernels::driver::Journal;
 use stroop::kernels::random::Stream;
@@ -156,9 +157,10 @@ fn simulate(shapes: &mut Shapes, seconds: f64, ranks: usize, threads: usize, mes
                 };
                 let mut arrival = now + POLL;
                 if count > 0 {
-                    // The owner passes each subtree on, and later takes the loan back.
-                    owner_is_free = owner_is_free.max(now) + message * (count + 1) as f64;
-                    arrival = owner_is_free + 2.0 * POLL;
+                    // The owner sends the terms, and later takes the loan back. Meanwhile the
+                    // subtrees go straight to the thief.
+                    owner_is_free = owner_is_free.max(now + POLL) + 2.0 * message;
+                    arrival = POLL + owner_is_free.max(now + message * count as f64);
                 }
                 let loan = waiting.split_off(waiting.len() - count);
                 schedule(arrival, Event::Answer(thief, loan.into()));
@@ -207,13 +209,18 @@ fn main() {
     };
     let pool = Resources::of_this_process(Some(1)).pool().unwrap();
     let large = sample(Ensemble::Regular, 110, OVERLAP, 0, 0).unwrap();
-    let (trees, large) = pool.install(|| {
+    let (trees, search, serial) = pool.install(|| {
+        let (start, before) = (Instant::now(), thread_seconds());
+        let large = forecast(&large, &settings, &Monitor::default());
+        // The forecast goes by the wall clock, which a busy machine inflates.
+        let share_of_core = (thread_seconds() - before) / start.elapsed().as_secs_f64();
+        let serial = large.seconds - large.search_seconds;
         (
             record(n, &settings),
-            forecast(&large, &settings, &Monitor::default()),
+            share_of_core * large.search_seconds,
+            share_of_core * serial,
         )
     });
-    let (search, serial) = (large.search_seconds, large.seconds - large.search_seconds);
     println!(
         "Recorded {} slices at N = {n}, of {:.1} s in all.",
         trees.len(),

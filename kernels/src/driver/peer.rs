@@ -1,9 +1,9 @@
 //! Work stealing between processes, over any way of passing messages in order.
 //!
 //! A rank with an idle thread asks another at random. If that one owns a search, it lends the last
-//! waiting subtrees. If it has only borrowed some, it gives up their end to the owner, who lends it
-//! on. So every loan is between the owner and one borrower, who explores it with the same driver
-//! and returns what is left: normally just a count of nodes.
+//! waiting subtrees. If it has only borrowed some, it sends their end to the thief, and has the owner
+//! make that a loan of its own. So every loan is between the owner and one borrower, who explores it
+//! with the same driver and returns what is left: normally just a count of nodes.
 
 use super::journal::{Journal, Listed};
 use super::ledger::{Ledger, Part, Path};
@@ -35,20 +35,16 @@ impl PeerMessage {
 
 #[derive(Debug, Serialize, Deserialize)]
 enum Message {
-    /// Answered by one `Refusal` or one `Loan`, from any rank.
+    /// Answered by a `Refusal`, or else by `Subtrees` and their `Terms`, in either order.
     Request,
     Refusal,
-    Loan {
-        id: u64,
-        query: Vec<u8>,
-        limit: u64,
-        parts: Vec<u8>,
-    },
-    /// The borrower gives up the end of a loan, for the rank that asked it.
+    Subtrees(Vec<u8>),
+    /// From the owner of the search.
+    Terms(Terms),
+    /// The borrower has sent the end of a loan to the rank that asked it.
     End {
         id: u64,
         thief: usize,
-        parts: Vec<u8>,
     },
     Recall {
         id: u64,
@@ -58,6 +54,22 @@ enum Message {
         id: u64,
         parts: Vec<u8>,
     },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Terms {
+    id: u64,
+    query: Vec<u8>,
+    limit: u64,
+}
+
+/// What has so far come in answer to this rank's request.
+#[derive(Default)]
+struct Answer {
+    parts: Option<Vec<u8>>,
+    /// With their owner.
+    terms: Option<(usize, Terms)>,
+    is_recalled: bool,
 }
 
 struct Lent {
@@ -82,7 +94,8 @@ pub struct Peer {
     pool: Arc<rayon::ThreadPool>,
     simd: Level,
     victims: Stream,
-    is_asking: bool,
+    /// Present while a request is out.
+    answer: Option<Answer>,
     is_recalling: bool,
     is_stopped: bool,
     next_id: u64,
@@ -104,7 +117,7 @@ impl Peer {
             pool,
             simd,
             victims: Stream::keyed(&[rank as u64]),
-            is_asking: false,
+            answer: None,
             is_recalling: false,
             is_stopped: false,
             next_id: 0,
@@ -123,39 +136,56 @@ impl Peer {
         message: PeerMessage,
         journals: &[Journal],
     ) -> Vec<(usize, PeerMessage)> {
-        if !matches!(message.0, Message::Request | Message::Refusal) {
-            self.last_loan = Some(Instant::now());
-        }
         match message.0 {
-            Message::Request => self.answer(sender, journals),
-            Message::Refusal => self.is_asking = false,
-            Message::Loan {
-                id,
-                query,
-                limit,
-                parts,
-            } => {
-                self.is_asking = false;
-                let borrowed = self.start(query, limit, parts);
-                self.borrowed.insert((sender, id), borrowed);
+            Message::Request => self.offer(sender, journals),
+            other => self.handle(sender, other),
+        }
+        std::mem::take(&mut self.outbox)
+    }
+
+    fn handle(&mut self, sender: usize, message: Message) {
+        match message {
+            Message::Request | Message::Refusal => return self.answer = None,
+            Message::Subtrees(parts) => self.answer.get_or_insert_default().parts = Some(parts),
+            Message::Terms(terms) => {
+                self.answer.get_or_insert_default().terms = Some((sender, terms))
             }
-            Message::End { id, thief, parts } => {
+            Message::End { id, thief } => {
                 let Lent { from, path, .. } = &self.lent[&id];
-                let (from, path) = (from.clone(), from.search.place_end_of(path));
-                if thief != self.rank && self.may_lend() && !from.search.is_settled() {
-                    self.lend(thief, from, path, parts);
-                } else {
-                    from.search.take_back(&path, &parts);
-                    self.refuse(thief);
-                }
+                self.lend(thief, from.clone(), from.search.place_end_of(path));
             }
-            Message::Recall { id } => self.give_back((sender, id)),
+            Message::Recall { id } => {
+                if let Some(Answer {
+                    terms: Some((owner, terms)),
+                    is_recalled,
+                    ..
+                }) = &mut self.answer
+                {
+                    *is_recalled |= (*owner, terms.id) == (sender, id);
+                }
+                self.give_back((sender, id));
+            }
             Message::Return { id, parts } => {
                 let Lent { from, path, .. } = self.lent.remove(&id).expect("a loan returns once");
                 from.search.take_back(&path, &parts);
             }
         }
-        std::mem::take(&mut self.outbox)
+        self.last_loan = Some(Instant::now());
+        let is_complete = |answer: &mut Answer| answer.parts.is_some() && answer.terms.is_some();
+        if let Some(Answer {
+            parts: Some(parts),
+            terms: Some((owner, terms)),
+            is_recalled,
+        }) = self.answer.take_if(is_complete)
+        {
+            let id = terms.id;
+            if is_recalled || owner == self.rank {
+                self.send(owner, Message::Return { id, parts });
+            } else {
+                let borrowed = self.start(terms, parts);
+                self.borrowed.insert((owner, id), borrowed);
+            }
+        }
     }
 
     /// Returns finished loans and recalls useless ones. If `may_steal` and a thread has nothing to
@@ -169,16 +199,16 @@ impl Peer {
         for key in Vec::from_iter(over.map(|(&key, _)| key)) {
             self.give_back(key);
         }
-        let recalls_all = !self.may_lend();
-        for (&id, loan) in self.lent.iter_mut().filter(|(_, loan)| !loan.is_recalled) {
-            if recalls_all || loan.from.search.is_settled() {
-                loan.is_recalled = true;
-                (self.outbox).push((loan.borrower, PeerMessage(Message::Recall { id })));
-            }
+        let is_wanted_back =
+            |loan: &Lent| !loan.is_recalled && (!self.may_lend() || loan.from.search.is_settled());
+        let wanted_back = self.lent.iter().filter(|(_, loan)| is_wanted_back(loan));
+        for id in Vec::from_iter(wanted_back.map(|(&id, _)| id)) {
+            self.recall(id);
         }
-        if may_steal && !self.is_asking && !self.is_stopped && self.has_idle_thread(journals) {
+        if may_steal && self.answer.is_none() && !self.is_stopped && self.has_idle_thread(journals)
+        {
             let victim = (self.rank + 1 + self.victims.below(self.ranks - 1)) % self.ranks;
-            self.is_asking = true;
+            self.answer = Some(Answer::default());
             self.send(victim, Message::Request);
         }
         std::mem::take(&mut self.outbox)
@@ -197,12 +227,12 @@ impl Peer {
 
     /// Whether it has no loan either way, and waits for no answer.
     pub fn is_quiet(&self) -> bool {
-        !self.is_asking && self.lent.is_empty() && self.borrowed.is_empty()
+        self.answer.is_none() && self.lent.is_empty() && self.borrowed.is_empty()
     }
 
     /// Whether a message is likely to come at any moment.
     pub fn expects_message(&self) -> bool {
-        self.is_asking
+        self.answer.is_some()
             || self.is_recalling
             || self.last_loan.is_some_and(|last| last.elapsed() < BURST)
     }
@@ -228,51 +258,62 @@ impl Peer {
         work.sum::<usize>() < threads
     }
 
-    fn answer(&mut self, thief: usize, journals: &[Journal]) {
+    fn offer(&mut self, thief: usize, journals: &[Journal]) {
         let own = journals.iter().flat_map(Journal::open_searches);
         let mut lendable = own.filter(|from| from.query.is_some() && self.may_lend());
         if let Some(((path, parts), from)) =
             lendable.find_map(|from| Some((from.search.lend()?, from)))
         {
-            return self.lend(thief, from, path, parts);
+            self.send(thief, Message::Subtrees(parts));
+            return self.lend(thief, from, path);
         }
         let end = |(&key, loan): (_, &Borrowed)| Some((key, loan.search.get()?.split_off()?));
         match self.borrowed.iter().find_map(end) {
-            Some(((owner, id), parts)) => self.send(owner, Message::End { id, thief, parts }),
-            None => self.refuse(thief),
+            Some(((owner, id), parts)) => {
+                self.send(thief, Message::Subtrees(parts));
+                self.send(owner, Message::End { id, thief });
+            }
+            None => self.send(thief, Message::Refusal),
         }
     }
 
-    fn lend(&mut self, borrower: usize, from: Listed, path: Path, parts: Vec<u8>) {
+    fn lend(&mut self, borrower: usize, from: Listed, path: Path) {
         let (id, limit) = (self.next_id, from.limit);
         let query = from.query.as_deref().unwrap_or_default().to_vec();
-        self.send(
-            borrower,
-            Message::Loan {
-                id,
-                query,
-                limit,
-                parts,
+        self.lent.insert(
+            id,
+            Lent {
+                from,
+                path,
+                borrower,
+                is_recalled: false,
             },
         );
-        let loan = Lent {
-            from,
-            path,
-            borrower,
-            is_recalled: false,
-        };
-        self.lent.insert(id, loan);
         (self.next_id, self.last_loan) = (id + 1, Some(Instant::now()));
-    }
-
-    fn refuse(&mut self, thief: usize) {
-        match thief == self.rank {
-            true => self.is_asking = false,
-            false => self.send(thief, Message::Refusal),
+        self.send(borrower, Message::Terms(Terms { id, query, limit }));
+        if !self.may_lend() {
+            // At once, or the borrower might pass some of it on again.
+            self.recall(id);
         }
     }
 
-    fn start(&mut self, bytes: Vec<u8>, limit: u64, parts: Vec<u8>) -> Borrowed {
+    fn recall(&mut self, id: u64) {
+        if let Some(loan) = self.lent.get_mut(&id) {
+            loan.is_recalled = true;
+            let borrower = loan.borrower;
+            self.send(borrower, Message::Recall { id });
+        }
+    }
+
+    fn start(
+        &mut self,
+        Terms {
+            query: bytes,
+            limit,
+            ..
+        }: Terms,
+        parts: Vec<u8>,
+    ) -> Borrowed {
         let known = self.last_query.take().filter(|(known, _)| *known == bytes);
         let decoded = || Arc::new(decode(&bytes).expect("every rank runs the same release"));
         let query: Arc<Query> = known.map_or_else(decoded, |(_, query)| query);
@@ -310,7 +351,10 @@ impl Peer {
     }
 
     fn send(&mut self, rank: usize, message: Message) {
-        self.outbox.push((rank, PeerMessage(message)));
+        match rank == self.rank {
+            true => self.handle(rank, message),
+            false => self.outbox.push((rank, PeerMessage(message))),
+        }
     }
 }
 

@@ -133,6 +133,24 @@ fn damage_never_reads_as_another_result() {
     assert!(refused > 100, "{refused}");
 }
 
+fn sample_row((cell, sample): (Cell, &Sample)) -> String {
+    let Cell { ensemble, n, p } = cell;
+    let Sample {
+        index,
+        lower,
+        upper,
+        nodes,
+        seconds,
+        budget,
+        effort,
+        solver_version,
+        ..
+    } = sample;
+    format!(
+        "{ensemble},{n},{p},{index},{lower},{upper},{nodes},{seconds:.9},{budget},{effort},{solver_version}"
+    )
+}
+
 /// The file is never written again: every later release must read it as it is. The table beside it
 /// is its samples as h5py reads them.
 #[test]
@@ -141,26 +159,9 @@ fn a_file_of_format_1_opens_whole() {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
     std::fs::copy(data.join("format-1.h5"), scratch.path("old.h5")).unwrap();
     let old = read(&scratch, "old.h5");
-    let row = |(cell, sample): (Cell, &Sample)| {
-        let Cell { ensemble, n, p } = cell;
-        let Sample {
-            index,
-            lower,
-            upper,
-            nodes,
-            seconds,
-            budget,
-            effort,
-            solver_version,
-            ..
-        } = sample;
-        format!(
-            "{ensemble},{n},{p},{index},{lower},{upper},{nodes},{seconds:.9},{budget},{effort},{solver_version}"
-        )
-    };
     let table = std::fs::read_to_string(data.join("format-1.csv")).unwrap();
     assert_eq!(
-        Vec::from_iter(old.samples().map(row)),
+        Vec::from_iter(old.samples().map(sample_row)),
         Vec::from_iter(table.lines().skip(1))
     );
     assert_eq!((old.seed, old.sampler_version), (7, 1));
@@ -243,4 +244,42 @@ fn a_file_that_its_user_added_to_is_refused_before_any_work() {
                 .contains("(210 solved now")
         );
     }
+}
+
+/// As for format 1, the file is never written again, and the table is what h5py reads in it.
+#[test]
+fn a_file_of_format_2_opens_whole() {
+    let scratch = Scratch::new();
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
+    std::fs::copy(data.join("format-2.h5"), scratch.path("old.h5")).unwrap();
+    let old = read(&scratch, "old.h5");
+    let row = |(cell, sample): (Cell, &Sample)| {
+        let effective = old.cells[&cell].effective()[sample.index as usize];
+        let (method, value, size, sem) = (
+            sample.upper_method.name(),
+            effective.value,
+            effective.size,
+            effective.sem,
+        );
+        format!(
+            "{},{method},{value:.9},{size},{sem:.9}",
+            sample_row((cell, sample))
+        )
+    };
+    let table = std::fs::read_to_string(data.join("format-2.csv")).unwrap();
+    assert_eq!(
+        Vec::from_iter(old.samples().map(row)),
+        Vec::from_iter(table.lines().skip(1))
+    );
+    let unfinished = Vec::from_iter(
+        old.unfinished
+            .iter()
+            .map(|((cell, _), solve)| (cell.n, solve.nodes > 0)),
+    );
+    assert_eq!(
+        (old.seed, old.jobs.len(), unfinished),
+        (7, 3, vec![(104, true)])
+    );
+    scratch.exits("merge old.h5 -o new.h5", 75);
+    assert_eq!(read(&scratch, "new.h5"), old);
 }
