@@ -13,9 +13,10 @@ JOBS = [
     "--ensemble regular,ring --n 1:44 --samples 20",
     "--n 58,62 --p 3,5,9,14 --samples 2",
     "--ensemble bernoulli,out-regular --n 20:70:10 --p 2,3,5,9,20 --samples 4 --budget 3e6",
-    "--n 300:30000:x10 --p 4,8 --density 0.01 --samples 2 --effort 300",
+    "--n 300:30000:x10 --p 4,8 --samples 2 --effort 100",
     "--n 8:16 --samples 1000",
     "--n 20:36:4 --samples 4 --kernel graph",
+    "--ensemble power-law:2.5 --n 50,200 --p 3,6 --samples 10 --budget 1e6 --measure capacity,effective",
 ]
 
 Cell = tuple[str, int, int]

@@ -1,7 +1,8 @@
 //! Guards for the parts of an HDF5 file that have no checksum: the index of a variable's chunks,
 //! and the heap that holds variable-length strings.
 
-use super::{Dataset, Group, Result, chunked_variable, index_scale, write_blocks};
+use super::variables::byte_variable;
+use super::{Dataset, Group, Result};
 use hdf5_metno::{h5check, sync::sync};
 use hdf5_metno_sys::h5::{herr_t, hsize_t};
 use hdf5_metno_sys::h5i::hid_t;
@@ -9,7 +10,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const COPY: &str = "checked_text";
-const BYTES_PER_CHUNK: usize = 1 << 20;
 
 // In every HDF5 since 1.10.2, but not in the bindings.
 unsafe extern "C" {
@@ -57,10 +57,7 @@ pub fn read_text_copy<T: DeserializeOwned>(root: &Group) -> Result<Option<T>> {
 
 /// Adds a group that holds only `bytes`, with a checksum.
 pub fn write_bytes(root: &Group, group: &str, name: &str, bytes: &[u8]) -> Result<()> {
-    let group = root.create_group(group)?;
-    let byte = index_scale(&group, "byte", bytes.len())?;
-    let dataset = chunked_variable(&group, name, &[&byte], &[BYTES_PER_CHUNK], 0u8)?;
-    write_blocks(&dataset, bytes.iter().copied())
+    byte_variable(&root.create_group(group)?, name, bytes)
 }
 
 /// What [`write_bytes`] kept, if the file has that group.

@@ -65,12 +65,29 @@ pub fn chunked_variable<T: H5Type>(
 ) -> Result<Dataset> {
     let shape: Vec<usize> = dimensions.iter().map(|dimension| dimension.len).collect();
     let dataset = compressed(group, name, &shape, chunk, fill)?;
+    attach(&dataset, dimensions)?;
+    Ok(dataset)
+}
+
+fn attach(dataset: &Dataset, dimensions: &[&Dimension]) -> Result<()> {
     let scales: Vec<_> = (dimensions.iter())
         .map(|dimension| VarLenArray::from_slice(&[dimension.reference]))
         .collect();
     let builder = dataset.new_attr_builder().with_data(&scales);
-    builder.create("DIMENSION_LIST")?;
-    Ok(dataset)
+    builder.create("DIMENSION_LIST").map(drop)
+}
+
+/// Adds a variable of bytes that only stroop reads, over a dimension `byte` that has no coordinates.
+/// It has a checksum, but is not compressed: the state of a search hardly shrinks, and can be large.
+pub(super) fn byte_variable(group: &Group, name: &str, bytes: &[u8]) -> Result<()> {
+    let scale = compressed(group, "byte", &[bytes.len()], &[BLOCK], 0u8)?;
+    let byte = mark_as_scale(group, "byte", &scale, "byte")?;
+    let builder = group.new_dataset_builder().with_data(bytes);
+    let dataset = builder
+        .chunk(bytes.len().min(32 * BLOCK))
+        .fletcher32()
+        .create(name)?;
+    attach(&dataset, &[&byte])
 }
 
 /// Deflate carries a checksum, so damaged values are an error in every reader.

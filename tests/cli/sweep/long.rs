@@ -8,7 +8,7 @@ use std::process::Stdio;
 /// One sample whose search takes a second or two.
 pub const LONG: &str = "--n 68 --p 8 --samples 1 --effort 50";
 /// One whose search no test could wait for.
-pub const HOPELESS: &str = "--n 104 --p 10 --samples 1 --budget 1e18 --effort 5";
+pub const HOPELESS: &str = "--n 104 --p 10 --samples 1 --budget 1e18 --effort 5 --kernel network";
 
 /// How many nodes the file has kept of its one unfinished sample.
 pub fn saved_nodes(scratch: &Scratch) -> u64 {
