@@ -120,12 +120,16 @@ fn simulate(shapes: &mut Shapes, seconds: f64, ranks: usize, threads: usize, mes
             Vec::from_iter((rank == 0).then_some(seconds)),
         )));
     }
+    let mut free = Vec::new();
     let (mut left, mut owner_is_free, mut end) = (1usize, 0.0f64, 0.0);
     while let Some(Reverse((now, place))) = times.pop().filter(|_| left > 0) {
         let (now, event) = (f64::from_bits(now), events[place].take().unwrap());
+        free.push(place);
         let mut schedule = |time: f64, event| {
-            times.push(Reverse((time.to_bits(), events.len())));
-            events.push(Some(event));
+            let place = free.pop().unwrap_or(events.len());
+            events.resize_with(events.len().max(place + 1), || None);
+            events[place] = Some(event);
+            times.push(Reverse((time.to_bits(), place)));
         };
         let rank = match event {
             Event::Slice(rank, is_right, children) => {

@@ -7,9 +7,10 @@ use super::lock::{Lock, clear_abandoned};
 use super::{Cell, Conflict, MAX_CELLS, MAX_SAMPLES, Results, ResultsError, Sample};
 use crate::atomic;
 use crate::formats::FigureFormat;
+use crate::resources::thread_seconds;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Endings that promise a table or a job.
 const FOREIGN_ENDINGS: [&str; 5] = ["csv", "tsv", "txt", "json", "toml"];
@@ -66,9 +67,9 @@ impl Store {
             ..Store::in_memory(results)
         };
         clear_abandoned(path);
-        let start = Instant::now();
+        let start = thread_seconds();
         store.catch_up()?;
-        store.last_transfer = start.elapsed();
+        store.last_transfer = Duration::from_secs_f64(thread_seconds() - start);
         Ok(store)
     }
 
@@ -111,7 +112,8 @@ impl Store {
         self.is_saved
     }
 
-    /// How long the file took to save, or to read if it has not been saved: a guide to the next save.
+    /// The processor time of the last save, or of reading the file if there was none. It spaces the
+    /// next save, which a busy machine or a slow disk should not put off.
     pub fn last_transfer(&self) -> Duration {
         self.last_transfer
     }
@@ -158,7 +160,7 @@ impl Store {
         let target = atomic::destination(&path);
         loop {
             let lock = Lock::acquire(&target).map_err(unwritable)?;
-            let start = Instant::now();
+            let start = thread_seconds();
             self.catch_up()?;
             self.check_replaceable()?;
             self.results.drop_overtaken();
@@ -166,7 +168,7 @@ impl Store {
             if lock.publish(&contents).map_err(unwritable)? {
                 self.included = Some(hash(&contents));
                 self.is_saved = true;
-                self.last_transfer = start.elapsed();
+                self.last_transfer = Duration::from_secs_f64(thread_seconds() - start);
                 return Ok(());
             }
         }
