@@ -134,16 +134,15 @@ impl Data {
     pub fn matrix(&self, index: usize) -> Result<Option<Matrix>, BadData> {
         let (matrix, names) = match (self, self.dense_shape()) {
             (Data::Dense(array, names, _), Some([rows, columns])) => {
-                let mut matrix = Matrix::zeros([rows, columns], true)?;
-                for row in 0..rows {
-                    let start = (index * rows + row) * columns;
-                    for column in 0..columns {
-                        let value = array.at(start + column);
-                        if value != 0.0 {
-                            matrix.add(row, column, value)?;
-                        }
+                let (shape, all) = ([rows, columns], rows * columns);
+                let part = index * all..(index + 1) * all;
+                let matrix = match array {
+                    Array::Floats(buffer) => full(shape, &items(buffer)[part], |entry| entry),
+                    Array::Integers(buffer) => {
+                        full(shape, &items(buffer)[part], |entry| entry as f64)
                     }
-                }
+                    Array::Bytes(buffer) => full(shape, &items(buffer)[part], f64::from),
+                }?;
                 (matrix, names)
             }
             (Data::Sparse(shape, [rows, columns, values], names), _) => {
@@ -234,6 +233,28 @@ impl Data {
             columns,
         })
     }
+}
+
+/// The matrix whose `entries` are given row by row.
+fn full<T: Copy + Default + PartialEq>(
+    shape: [usize; 2],
+    entries: &[T],
+    value: impl Fn(T) -> f64,
+) -> Result<Matrix, BadData> {
+    let mut matrix = Matrix::zeros(shape, true)?;
+    for (row, entries) in entries.chunks(shape[1].max(1)).enumerate() {
+        for (start, part) in (0..).step_by(64).zip(entries.chunks(64)) {
+            // In a random network, a branch for each entry would often be mispredicted.
+            let bit = |(at, &entry): (usize, &T)| u64::from(entry != T::default()) << at;
+            let mut present: u64 = part.iter().enumerate().map(bit).sum();
+            while present != 0 {
+                let at = present.trailing_zeros() as usize;
+                matrix.add(row, start + at, value(part[at]))?;
+                present &= present - 1;
+            }
+        }
+    }
+    Ok(matrix)
 }
 
 fn logged<T>(reading: Reading<T>) -> T {
