@@ -156,6 +156,20 @@ fn counts_survive_a_component_with_many_chosen_neighbours() {
     }
 }
 
+/// Annealing alone finds about 1234 tasks here.
+#[test]
+fn belief_propagation_beats_annealing_on_a_random_network() {
+    let network = oracle::regular(4000, 10, 1);
+    assert!(lower(&network, local::DEFAULT_EFFORT, usize::MAX) >= 1250);
+}
+
+/// Beliefs swing on a band, so the search must hand its effort back to annealing.
+#[test]
+fn more_effort_still_gains_on_a_frayed_band() {
+    let network = frayed_band(2000, 24, true, 0.7, 1);
+    assert!(lower(&network, 1000, usize::MAX) > lower(&network, 100, usize::MAX));
+}
+
 #[test]
 fn a_cancelled_search_returns_a_witness() {
     let monitor = Monitor::default();
@@ -221,4 +235,9 @@ fn the_search_repeats_itself_exactly() {
         [(60, 4), (400, 40), (1000, 4)].map(digest),
         [913, 10785, 245317]
     );
+    // This search is long enough for belief propagation, and so for floating point.
+    let network = oracle::regular(3000, 6, 1);
+    let tasks = local::search(&network, 1000, usize::MAX, &Monitor::default());
+    let digest: u32 = tasks.iter().map(|task| task.input ^ task.output).sum();
+    assert_eq!(digest, 0);
 }

@@ -157,6 +157,20 @@ impl<C: Counter> State for Lists<'_, C> {
         })
     }
 
+    fn is_free(&self, side: usize, component: usize) -> bool {
+        self.counters[side][component] == C::from(0)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, Task { input, output }: Task) {
+        for (side, end, other) in [(0, input, output), (1, output, input)] {
+            self.partners[side][end as usize] = other;
+            self.update(side, end, C::add_assign);
+        }
+        self.len += 1;
+    }
+
+    #[inline(always)]
     fn change_partners(&mut self, side: usize, stream: &mut Stream) -> bool {
         let mut any = 0;
         let listed = self.list(side, 1, stream, |movers, stream| {
@@ -184,6 +198,7 @@ impl<C: Counter> State for Lists<'_, C> {
         any != 0
     }
 
+    #[inline(always)]
     fn fill(&mut self, side: usize, stream: &mut Stream) {
         let listed = self.list(side, 0, stream, |free, _| free);
         for batch in listed.chunks(BATCH) {
@@ -199,18 +214,13 @@ impl<C: Counter> State for Lists<'_, C> {
                     .map(|at| row[at])
                     .find(free);
                 let partner = partner.expect("a neighbour is free");
-                for (side, end, other) in
-                    [(side, component, partner), (1 - side, partner, component)]
-                {
-                    self.partners[side][end as usize] = other;
-                    self.update(side, end, C::add_assign);
-                }
-                self.len += 1;
+                self.add(Task::joining(side, component, partner));
             }
         }
         self.listed = listed;
     }
 
+    #[inline(always)]
     fn drop_one(&mut self, stream: &mut Stream) {
         let input = loop {
             let input = stream.below(self.partners[0].len());

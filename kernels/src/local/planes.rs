@@ -197,6 +197,19 @@ impl State for Planes {
     }
 
     #[inline(always)]
+    fn is_free(&self, side: usize, component: usize) -> bool {
+        let block = &self.blocks[side][component / BLOCK];
+        block.free.contains(component % BLOCK)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, task: Task) {
+        self.replace(0, None, Some(task.input as usize));
+        self.replace(1, None, Some(task.output as usize));
+        self.len += 1;
+    }
+
+    #[inline(always)]
     fn change_partners(&mut self, side: usize, stream: &mut Stream) -> bool {
         self.list(side, |block| block.once - block.chosen);
         let willing = willing(stream);
@@ -219,21 +232,18 @@ impl State for Planes {
         self.list(side, |block| block.free);
         for at in from_anywhere(self.listed.len(), stream) {
             let component = self.listed[at];
-            if !self.blocks[side][component / BLOCK]
-                .free
-                .contains(component % BLOCK)
-            {
+            if !self.is_free(side, component) {
                 continue;
             }
             if let Some((at, free)) = self.first_neighbours(side, component, |block| block.free) {
                 let place = free.into_iter().nth(stream.below(free.len()));
-                self.replace(side, None, Some(component));
-                self.replace(1 - side, None, place.map(|place| BLOCK * at + place));
-                self.len += 1;
+                let partner = BLOCK * at + place.expect("a neighbour is free");
+                self.add(Task::joining(side, component as u32, partner as u32));
             }
         }
     }
 
+    #[inline(always)]
     fn drop_one(&mut self, stream: &mut Stream) {
         self.list(0, |block| block.chosen);
         let input = self.listed[stream.below(self.len)];

@@ -7,6 +7,7 @@
 //! rate that falls as the run goes on.
 
 use crate::random::Stream;
+use crate::simd::Level;
 use crate::{Monitor, Task};
 
 /// A set of independent tasks, with each component's count of chosen neighbours.
@@ -19,6 +20,11 @@ pub(super) trait State {
 
     /// The chosen tasks.
     fn tasks(&self) -> impl Iterator<Item = Task>;
+
+    fn is_free(&self, side: usize, component: usize) -> bool;
+
+    /// Adds a task whose ends are free.
+    fn add(&mut self, task: Task);
 
     /// Lets the movers of `side` take over, and says whether there were any. Each hesitates now and
     /// then, or pairs of partners would change places in lockstep.
@@ -35,10 +41,15 @@ pub(super) trait State {
 /// movers for a few tasks, and each would only undo the last.
 pub(super) const MOVES_PER_TASK: usize = 2;
 
-/// When to stop.
+/// Where to start, and when to stop.
 pub(super) struct Goal<'a> {
+    /// Tasks to begin with, as far as they fit in this order. Heat would undo them, so a walk that
+    /// has any stays cold.
+    pub start: &'a [Task],
     /// A round is a phase for each side.
     pub rounds: u64,
+    /// Divides every rate of dropping tasks.
+    pub coldness: u64,
     /// Tells apart runs of the same length.
     pub chain: u32,
     pub enough: usize,
@@ -57,9 +68,23 @@ const FEWEST_DROPS: u64 = ONE / 32;
 const STEADY: usize = 2048;
 
 /// The largest set met while annealing. `state` starts empty, on a network that has tasks.
-pub(super) fn anneal(mut state: impl State, goal: Goal) -> Vec<Task> {
+pub(super) fn anneal(simd: Level, state: impl State, goal: Goal) -> Vec<Task> {
+    simd.vectorise(
+        #[inline(always)]
+        || cool(state, goal),
+    )
+}
+
+#[inline(always)]
+fn cool(mut state: impl State, goal: Goal) -> Vec<Task> {
     let mut stream = Stream::keyed(&[goal.rounds ^ u64::from(goal.chain).reverse_bits()]);
+    for &task in goal.start {
+        if state.is_free(0, task.input as usize) && state.is_free(1, task.output as usize) {
+            state.add(task);
+        }
+    }
     state.fill(0, &mut stream);
+    let hottest = if goal.start.is_empty() { HOTTEST } else { 0 };
     let mut best = Vec::with_capacity(2 * state.len());
     let cooling = ONE * ONE.isqrt() / goal.rounds.max(1);
     for left in (0..goal.rounds).rev() {
@@ -67,8 +92,8 @@ pub(super) fn anneal(mut state: impl State, goal: Goal) -> Vec<Task> {
             break;
         }
         let heat = left * cooling / ONE.isqrt();
-        let rate = (0..4).fold(HOTTEST, |rate, _| rate * heat / ONE);
-        let drops = FEWEST_DROPS.max(rate * state.len() as u64);
+        let rate = (0..4).fold(hottest, |rate, _| rate * heat / ONE);
+        let drops = FEWEST_DROPS.max(rate * state.len() as u64) / goal.coldness;
         if phase::<0>(&mut state, &mut best, drops, goal.enough, &mut stream)
             || phase::<1>(&mut state, &mut best, drops, goal.enough, &mut stream)
         {

@@ -87,6 +87,18 @@ impl State for Word {
     }
 
     #[inline(always)]
+    fn is_free(&self, side: usize, component: usize) -> bool {
+        self.sides[side].free() >> component & 1 == 1
+    }
+
+    #[inline(always)]
+    fn add(&mut self, task: Task) {
+        self.replace(0, None, Some(task.input as usize));
+        self.replace(1, None, Some(task.output as usize));
+        self.len += 1;
+    }
+
+    #[inline(always)]
     fn change_partners(&mut self, side: usize, stream: &mut Stream) -> bool {
         let own = &self.sides[side];
         let movers = own.digits[0] & !(own.many() | own.chosen);
@@ -120,9 +132,7 @@ impl State for Word {
                 self.row(side, component) & self.sides[1 - side].free(),
                 dice >> 6,
             );
-            self.replace(side, None, Some(component));
-            self.replace(1 - side, None, Some(partner));
-            self.len += 1;
+            self.add(Task::joining(side, component as u32, partner as u32));
         }
     }
 
