@@ -1,6 +1,6 @@
-"""Local search and the search-free bounds, against their targets.
+"""Local search and the search-free bounds, on large networks.
 
-Usage: large_n.py [predicted] [structured] [optimum] [million] [peers]
+Usage: large_n.py [brackets] [sooner] [structured] [optimum] [million] [peers]
 
 Without arguments it runs all but `peers`, which takes two minutes more.
 
@@ -125,17 +125,31 @@ def peers(folder: Path) -> None:
     print_table(header, (race(folder, p) for p in (3, 6, 10)))
 
 
-def predicted(folder: Path) -> None:
+def brackets(folder: Path) -> None:
     def row(p: int) -> Row:
         (cell,), run = sweep(folder, f"--n 10000 --p {p} --samples 1")
-        lower, upper, theory = (
-            float(cell[key]) for key in ("lower_mean", "upper_mean", "predicted")
-        )
-        bracket = [round(value) for value in (lower, theory, upper)]
-        return [p, *bracket, f"{lower / theory:.1%}", run.cpu_seconds]
+        lower, bound = float(cell["lower_mean"]), float(cell["ensemble_upper"])
+        ratio = f"{bound / lower:.3f}"
+        return [p, round(lower), f"{bound:.1f}", ratio, run.cpu_seconds]
 
-    header = ["P", "lower", "predicted", "upper", "lower / predicted", "seconds"]
+    header = ["P", "lower", "bound", "bound / lower", "seconds"]
     print_table(header, map(row, (3, 6, 10, 100, 1000, 5000, 9900)))
+
+
+def sooner(folder: Path) -> None:
+    """The time to reach given sizes, with the effort doubling from the default."""
+
+    def row(p: int, size: int) -> Row:
+        for effort in (1000 << doublings for doublings in range(9)):
+            flags = f"--n 10000 --p {p} --samples 1 --budget 0 --effort {effort}"
+            (cell,), run = sweep(folder, flags)
+            lower = round(float(cell["lower_mean"]))
+            if lower >= size:
+                break
+        return [p, size, effort, lower, run.cpu_seconds]
+
+    header = ["P", "size wanted", "effort", "lower", "seconds"]
+    print_table(header, [row(3, 5553), row(10, 3146)])
 
 
 def structured(folder: Path) -> None:
@@ -167,15 +181,15 @@ def million(folder: Path) -> None:
     def rows() -> Iterator[Row]:
         for n in (100_000, 1_000_000):
             (cell,), run = sweep(folder, f"--n {n} --p 10 --samples 1")
-            share = float(cell["lower_mean"]) / float(cell["predicted"])
+            share = float(cell["lower_mean"]) / float(cell["ensemble_upper"])
             per_task = 1e6 * run.cpu_seconds / (10 * n)
             yield [n, f"{share:.1%}", run.cpu_seconds, per_task, run.peak_megabytes]
 
-    print_table(["N", "lower / predicted", "seconds", "µs a task", "peak MB"], rows())
+    print_table(["N", "lower / bound", "seconds", "µs a task", "peak MB"], rows())
 
 
 def main() -> None:
-    parts = (predicted, structured, optimum, million, peers)
+    parts = (brackets, sooner, structured, optimum, million, peers)
     named: dict[str, Callable[[Path], None]] = {part.__name__: part for part in parts}
     if not set(sys.argv[1:]) <= set(named):
         raise SystemExit(__doc__)

@@ -134,7 +134,7 @@ fn anneal(simd: Level, network: &Network, goal: Goal) -> Vec<Task> {
 /// The rounds of annealing that take as long as an iteration of belief propagation.
 fn rounds_per_iteration(network: &Network) -> u64 {
     let components = network.inputs().len() + network.outputs().len();
-    (2 * network.task_count()).div_ceil(components) as u64 * 7 / 6 + 2
+    (2 * network.task_count()).div_ceil(components) as u64 * 4 / 3 + 1
 }
 
 /// How many of the `affordable` iterations of belief propagation are worth running.
@@ -142,7 +142,7 @@ fn rounds_per_iteration(network: &Network) -> u64 {
 /// Annealing alone does as well on a network that is small, dense or little more than chains, and
 /// in a short search. It also goes on gaining for longer, so it keeps most of a very large effort.
 fn iterations(network: &Network, overlap: usize, affordable: u64) -> u64 {
-    let suits = width(network) > 256 && overlap > 2 && !Planes::suits(network);
+    let suits = width(network) > 256 && (3..=128).contains(&overlap) && !Planes::suits(network);
     let iterations = affordable.min(network.task_count() as u64 / 8);
     let is_long = iterations >= 24 + 80 / overlap as u64;
     if suits && is_long { iterations } else { 0 }
