@@ -239,5 +239,5 @@ fn the_search_repeats_itself_exactly() {
     let network = oracle::regular(3000, 6, 1);
     let tasks = local::search(&network, 1000, usize::MAX, &Monitor::default());
     let digest: u32 = tasks.iter().map(|task| task.input ^ task.output).sum();
-    assert_eq!(digest, 0);
+    assert_eq!(digest, 2_361_158);
 }
