@@ -144,7 +144,8 @@ def timed(solver: Callable[[Any], int], network: Any, limit: int, pipe: Any) -> 
     answer = solver(network)
     elapsed = time.process_time() - start
     if elapsed < 0.05:
-        elapsed = seconds(partial(solver, network), time.process_time)
+        # With the timer set, processor time advances only in ticks of milliseconds.
+        elapsed = seconds(partial(solver, network), time.perf_counter)
     pipe.send((answer, elapsed))
 
 
