@@ -211,8 +211,16 @@ fn cells(options: &Options) -> Result<BTreeMap<Cell, Record>, JobError> {
             .iter()
             .map(|&density| (overlap_at(density, n), Some(density)));
         for (p, density) in named.chain(derived) {
-            check_size(n as usize, p as usize)?;
-            shapes.entry((n, p)).or_default().extend(density);
+            match (check_size(n as usize, p as usize), density) {
+                (Ok(()), _) => shapes.entry((n, p)).or_default().extend(density),
+                // Fixed overlaps reach far larger sizes than fixed densities can.
+                (Err(_), Some(density)) if !overlaps_up_to(n).is_empty() => {
+                    tracing::info!(
+                        "leaving out density {density} at N = {n}, which is past the limit on N·P"
+                    );
+                }
+                (Err(cause), _) => return Err(cause.into()),
+            }
         }
     }
     let samples = options.samples.unwrap_or(DEFAULT_SAMPLES);

@@ -202,3 +202,22 @@ fn tasks_without_mpi_run_only_if_they_have_shards() {
     assert_eq!(["", "--shard 0/2", "--shard 1/3"].map(status), [2, 2, 0]);
     assert!(scratch.path("sweep.shard-1-of-3.h5").exists());
 }
+
+#[test]
+fn a_density_stops_at_the_limit_where_overlaps_go_on() {
+    let load = |p: Option<&str>| {
+        let options = Options {
+            n: Some("100,1000000".parse().unwrap()),
+            p: p.map(|p| p.parse().unwrap()),
+            density: Some("0.1".parse().unwrap()),
+            ..Options::default()
+        };
+        Job::load(None, options)
+            .map(|job| Vec::from_iter(job.grid.cells.keys().map(|cell| (cell.n, cell.p))))
+    };
+    assert_eq!(
+        load(Some("3")).unwrap(),
+        [(100, 3), (100, 10), (1_000_000, 3)]
+    );
+    assert!(load(None).unwrap_err().to_string().contains("limit"));
+}

@@ -54,7 +54,7 @@ impl Batch<'_> {
     fn fit_scope<B: ByteLanes>(&mut self, parents: &mut Parents<B>, has_popped: bool, stay: u64) {
         let mut components = self.components.view();
         self.age += 1;
-        let mut is_due = self.age % BATCHES_BETWEEN_FITS == 0;
+        let mut is_due = self.age.is_multiple_of(BATCHES_BETWEEN_FITS);
         if has_popped {
             for side in 0..2 {
                 for index in Set::below(self.edges.counts[side]) - self.scope.sets[side] {
