@@ -47,25 +47,28 @@ fn intensity(study: &IntensityStudy, cost: &IntensityCost, outputs: &Labels) -> 
     if !study.targets().is_empty() {
         let control = &cost.optimal_control;
         // Large weights need control so small that six places would show it as 0.
-        let values = || {
-            control
-                .gain
-                .iter()
-                .chain(&control.offset)
-                .chain(&control.bias)
-        };
-        let cell = |value: f64| match values().all(|value| value.abs() < 1e-3) && value != 0.0 {
+        let is_small = |values: &[f64]| values.iter().all(|value| value.abs() < 1e-3);
+        let are_inputs_small = is_small(&control.gain) && is_small(&control.offset);
+        let cell = |value: f64, is_small: bool| match is_small && value != 0.0 {
             true => format!("{value:9.2e}"),
             false => format!("{value:9.6}"),
         };
         let dimension = |at| {
             [
                 study.dimensions.name(at).into(),
-                cell(control.gain[at]),
-                cell(control.offset[at]),
+                cell(control.gain[at], are_inputs_small),
+                cell(control.offset[at], are_inputs_small),
             ]
         };
-        let output = |at| [outputs.name(at).into(), cell(control.bias[at])];
+        let output = |at| {
+            [
+                outputs.name(at).into(),
+                cell(
+                    control.bias[at],
+                    are_inputs_small && is_small(&control.bias),
+                ),
+            ]
+        };
         paragraphs.extend([
             format!(
                 "Intensity cost {}, from a rest gain of {}. The optimal control:",

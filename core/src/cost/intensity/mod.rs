@@ -24,8 +24,10 @@ use subspace::{Scaling, Solution, Subspace};
 const GAP: f64 = 1e-10;
 /// If the cost has stopped falling, this share is enough.
 const STALLED_GAP: f64 = 1e-8;
-/// The share by which mending the solver's rounding may raise the cost.
-const MOST_MENDING: f64 = 1e-6;
+/// No other scaling is tried once a control is proved to be within this share of the optimum.
+const CLOSE_GAP: f64 = 1e-6;
+/// A control that cannot be proved to be within this share of the optimum is no answer.
+const WIDEST_GAP: f64 = 1e-4;
 /// After this many directions, the programme is solved whole.
 const MOST_DIRECTIONS: usize = 60;
 /// The most entries in the cones of a programme that is solved whole.
@@ -79,31 +81,32 @@ pub fn monitored_cost(
         return Ok(at_rest);
     }
     let problem = Problem::new(model, targets, rest_gain, monitor);
-    let attempt = |scaling| {
-        let solution = optimise(&problem, scaling);
-        if monitor.is_cancelled() {
-            return Err(CostError::Cancelled);
+    // Each scaling rounds differently. Any may give the cheapest control, and any the best bound.
+    let (mut best, mut least, mut failure) = (None::<Optimum>, 0f64, None);
+    for scaling in [Scaling::FromRest, Scaling::FromZero, Scaling::ByEffect] {
+        match optimise(&problem, scaling) {
+            _ if monitor.is_cancelled() => return Err(CostError::Cancelled),
+            Ok(solution) => {
+                least = least.max(solution.least - problem.cost_of_rounding(&solution.multipliers));
+                let found = best.into_iter().chain(verified(problem.control(&solution)));
+                best = found.min_by(|a, b| a.cost.total_cmp(&b.cost));
+            }
+            Err(cause) => failure = Some(cause),
         }
-        let solution = solution?;
-        verified(problem.control(&solution))
-            .filter(|optimum| optimum.cost - solution.cost <= MOST_MENDING * solution.cost.max(1.0))
-            .map(|optimum| (optimum, solution.is_confirmed))
-            .ok_or_else(|| CostError::Unsolved("the optimum is lost in rounding".into()))
-    };
-    // Every answer meets the targets. Where rounding lets none be confirmed, the cheapest stands.
-    let mut best = attempt(Scaling::FromRest);
-    for scaling in [Scaling::FromZero, Scaling::ByEffect] {
-        best = match best {
-            Ok((_, true)) | Err(CostError::Cancelled) => break,
-            Err(_) => attempt(scaling),
-            Ok(first) => match attempt(scaling) {
-                Ok(second) if second.0.cost < first.0.cost => Ok(second),
-                Err(CostError::Cancelled) => Err(CostError::Cancelled),
-                _ => Ok(first),
-            },
-        };
+        if let Some(optimum) = best.take_if(|best| best.cost * (1.0 - CLOSE_GAP) <= least) {
+            return Ok(optimum);
+        }
     }
-    best.map(|(optimum, _)| optimum)
+    match best {
+        Some(optimum) if optimum.cost * (1.0 - WIDEST_GAP) <= least => Ok(optimum),
+        Some(optimum) => Err(CostError::Unsolved(format!(
+            "rounding hides the least cost, which lies between {least:.4e} and {:.4e}",
+            optimum.cost
+        ))),
+        None => Err(failure.unwrap_or(CostError::Unsolved(
+            "the optimum is lost in rounding".into(),
+        ))),
+    }
 }
 
 fn optimise(problem: &Problem, scaling: Scaling) -> Result<Solution, CostError> {
@@ -131,7 +134,8 @@ fn optimise(problem: &Problem, scaling: Scaling) -> Result<Solution, CostError> 
             step.gap
         );
         if step.gap <= enough {
-            return Ok(solution);
+            let least = solution.least - step.gap.max(0.0);
+            return Ok(Solution { least, ..solution });
         }
         // One round without a new direction is a stall, and a second is the end.
         let widened = subspace.len() < MOST_DIRECTIONS && subspace.add(step.direction);

@@ -109,6 +109,12 @@ impl<'a> Problem<'a> {
         prices
     }
 
+    /// How much of a bound from these `multipliers` is owed to margins wider than [`MARGIN`].
+    pub fn cost_of_rounding(&self, multipliers: &Array1<f64>) -> f64 {
+        let excess = |each: &Constraint| (each.margin - MARGIN).max(0.0);
+        2.0 * multipliers.dot(&Array1::from_iter(self.constraints.iter().map(excess)))
+    }
+
     /// Qᵢ·`gain` as column i, where output i has variance gainᵀ·Qᵢ·gain.
     pub fn variance_slopes(&self, gain: &Array1<f64>) -> Array2<f64> {
         let model = &self.model;

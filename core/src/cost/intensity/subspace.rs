@@ -16,9 +16,6 @@ const TOLERANCES: [f64; 4] = [1e-11, 1e-10, 1e-9, 1e-8];
 /// An optimum that costs less than this, in the present units, is found again in smaller ones.
 const SMALL_COST: f64 = 1e-4;
 
-/// A solution is confirmed if its duals prove it to be within this share of the optimum.
-const DUAL_GAP: f64 = 1e-6;
-
 /// How the variables are put to the solver. The optimum is the same, but rounding is not.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scaling {
@@ -38,8 +35,8 @@ pub struct Solution {
     /// Each constraint's multiplier, for half the cost.
     pub multipliers: Array1<f64>,
     pub cost: f64,
-    /// Whether the duals prove that nothing in the subspace does better.
-    pub is_confirmed: bool,
+    /// The duals prove that nothing in the subspace costs less than this.
+    pub least: f64,
 }
 
 pub struct Subspace<'a> {
@@ -155,7 +152,7 @@ impl<'a> Subspace<'a> {
             Scaling::ByEffect => rows.rescale_columns(goal.len()),
             _ => Array1::ones(goal.len()),
         };
-        let (point, duals, is_confirmed) = rows.nearest_to(
+        let (point, duals, least) = rows.nearest_to(
             &(&goal / self.unit),
             &units,
             &cones,
@@ -165,7 +162,7 @@ impl<'a> Subspace<'a> {
         let point = point * self.unit;
         let (coordinates, shift) = point.view().split_at(Axis(0), self.len());
         Ok(Solution {
-            is_confirmed,
+            least: least * self.unit.powi(2),
             gain: coordinates.dot(&self.basis) + origin_gain,
             shift: shift.to_owned(),
             multipliers: first_rows
@@ -221,7 +218,7 @@ impl Rows {
     }
 
     /// The point nearest to `goal` that puts the rows in `cones`, the rows' dual variables, and
-    /// whether they confirm it.
+    /// the least squared distance that they prove.
     /// The rows take x, and the point is x times `units`.
     fn nearest_to(
         mut self,
@@ -230,7 +227,7 @@ impl Rows {
         cones: &[SupportedConeT<f64>],
         tolerances: &mut &[f64],
         monitor: &Monitor,
-    ) -> Result<(Array1<f64>, Vec<f64>, bool), CostError> {
+    ) -> Result<(Array1<f64>, Vec<f64>, f64), CostError> {
         self.starts.push(self.values.len());
         let transposed = CscMatrix::new(
             goal.len(),
@@ -284,8 +281,7 @@ impl Rows {
                 });
                 let slack = aview1(&duals).dot(&aview1(&self.constants));
                 let least = 2.0 * (pull.dot(goal) - slack) - pull.dot(&pull);
-                let is_confirmed = (1.0 - DUAL_GAP) * (&point - goal).pow2().sum() <= least;
-                return Ok((point, duals, is_confirmed));
+                return Ok((point, duals, least));
             }
         }
         Err(CostError::Unsolved(status.to_string()))

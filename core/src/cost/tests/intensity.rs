@@ -269,3 +269,29 @@ fn a_tiny_cost_keeps_its_relative_accuracy() {
     let optimum = intensity_cost(&scaled, &[target(Response::at_least(0, 0.7), 0.9)], 0.0).unwrap();
     assert_close(optimum.cost * 1.25e12, (0.7f64 / 0.3).ln().powi(2), 1e-6);
 }
+
+#[test]
+fn huge_weights_give_the_least_cost_or_an_error() {
+    let mut solved = 0;
+    for seed in 0..100 {
+        let stream = &mut Stream::keyed(&[seed, 6]);
+        let (model, _) = random_model(1 + stream.below(6), 1 + stream.below(5), stream);
+        let targets = random_targets(model.output_count(), stream);
+        let cost = |scale: f64| {
+            let scaled = model.with_weights(&model.weights * scale);
+            intensity_cost(&scaled, &targets, 0.0).map(|optimum| optimum.cost)
+        };
+        // From a rest gain of 0, larger weights never cost more.
+        let most = cost(1e6).unwrap() * 1.001;
+        for scale in [1e9, 1e12, 1e15] {
+            match cost(scale) {
+                Ok(cost) => {
+                    assert!(cost <= most, "{seed} at {scale:e}: {cost} > {most}");
+                    solved += 1;
+                }
+                Err(error) => assert!(matches!(error, CostError::Unsolved(_)), "{error}"),
+            }
+        }
+    }
+    assert!(solved > 150, "{solved}");
+}
