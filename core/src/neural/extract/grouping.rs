@@ -3,6 +3,7 @@
 use super::Similarity;
 use super::model::{Fit, Model, between_cost, fisher_z};
 use super::search::{Candidates, search};
+use super::separation::separated;
 use super::tree::Tree;
 use crate::kernels::Monitor;
 use kodama::Method;
@@ -74,12 +75,32 @@ impl Grouping {
             return Grouping::above(layer, alike);
         }
         let model = Model::of(layer);
+        let mut grouping = match separated(layer, &model, RELATED) {
+            Some(components) => Grouping {
+                components,
+                doubt: None,
+                is_noiseless: false,
+            },
+            None => Grouping::fitted(layer, &model, alike, monitor),
+        };
+        // Noise that a run's tasks have in common moves all their reliabilities alike, so their
+        // mean is no surer than one of them.
+        let chance = STANDARD_ERRORS * (2.0 * model.variance).sqrt();
+        if model.mean_reliability().is_some_and(|z| z < chance) {
+            grouping.doubt = Some(Doubt::NoSignal);
+        } else if layer.units == Some(2) {
+            grouping.doubt = Some(Doubt::TwoUnits);
+        }
+        grouping
+    }
+
+    fn fitted(layer: &Similarity, model: &Model, alike: f64, monitor: &Monitor) -> Grouping {
         let Candidates {
             all,
             mut none,
             mut grouped,
             is_settled,
-        } = search(layer, &model, monitor);
+        } = search(layer, model, monitor);
         if layer.runs == 1 {
             // Separate patterns can copy any fit of one pattern, if they are as alike as the most
             // reliable task is to that pattern. How the noise is spread must not decide between them.
@@ -103,23 +124,14 @@ impl Grouping {
             .recip();
         let blurred = (odds < CLEAR_ODDS || !is_settled).then_some(Doubt::Blurred);
 
-        let mut grouping = match best {
+        match best {
             Some(best) => Grouping {
                 doubt: blurred.or((best.within < RELATED).then_some(Doubt::Blurred)),
                 components: best.groups,
                 is_noiseless: false,
             },
-            None => Grouping::all_or_none(layer, &model, [all, none], alike, blurred),
-        };
-        // Noise that a run's tasks have in common moves all their reliabilities alike, so their
-        // mean is no surer than one of them.
-        let chance = STANDARD_ERRORS * (2.0 * model.variance).sqrt();
-        if model.mean_reliability().is_some_and(|z| z < chance) {
-            grouping.doubt = Some(Doubt::NoSignal);
-        } else if layer.units == Some(2) {
-            grouping.doubt = Some(Doubt::TwoUnits);
+            None => Grouping::all_or_none(layer, model, [all, none], alike, blurred),
         }
-        grouping
     }
 
     fn all_or_none(

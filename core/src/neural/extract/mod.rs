@@ -20,6 +20,7 @@ mod layer;
 mod model;
 mod report;
 mod search;
+mod separation;
 mod similarity;
 mod tree;
 

@@ -189,7 +189,9 @@ impl Model {
             for theirs in &members[..group] {
                 let (mut sum, mut shared) = (0.0, 0.0);
                 for (&a, &b) in ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))) {
-                    sum += self.z(a, b) - fit.expected(a, b, fit.between);
+                    let error = self.z(a, b) - fit.expected(a, b, fit.between);
+                    sum += error;
+                    squares += error * error;
                     // A variance judged from the scatter is only that of the part which is not shared.
                     let share = (fit.loadings[a] * fit.loadings[b]).powi(2);
                     shared += if self.has_units {
@@ -205,13 +207,11 @@ impl Model {
                 price += log(widening) / 2.0;
             }
         }
-        for (a, b, z) in self.pairs() {
-            let pattern = if fit.groups[a] == fit.groups[b] {
-                fit.within
-            } else {
-                fit.between
-            };
-            squares += (z - fit.expected(a, b, pattern)).powi(2);
+        for (a, b, z) in self
+            .pairs()
+            .filter(|&(a, b, _)| fit.groups[a] == fit.groups[b])
+        {
+            squares += (z - fit.expected(a, b, fit.within)).powi(2);
         }
         // Errors beyond chance are not of this kind.
         let (plain, (once, variance)) = (self.misfit(squares).0, self.misfit(squares - repeated));
