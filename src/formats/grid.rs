@@ -188,6 +188,9 @@ impl Grid {
 
     fn explain(&self, problem: Problem, cell: &str, [row, column]: [usize; 2]) -> Problem {
         let advice = match () {
+            _ if [row, column] == [0, 0] && self.label_column.is_some() => {
+                "; a matrix has one row and one column of labels, with quotes around any that hold the separator, and a list of tasks has the headings `input` and `output`"
+            }
             _ if row == 0 && !self.has_header => "; if this row holds labels, add --header yes",
             _ if column == 0 && self.label_column.is_none() => {
                 "; if this column holds labels, add --row-labels yes"

@@ -3,9 +3,11 @@
 //! A layout fits a text only if it accounts for every line. If one layout fits, the text is read
 //! so. If several fit, it is refused, with each reading and the flags that choose it.
 
+use super::cell::integer;
 use super::error::Flaw;
 use super::grid::Grid;
 use super::list::{self, Columns};
+use super::rows::Row;
 use super::stack::Stack;
 use super::text::Text;
 use super::{Format, Hints, market};
@@ -47,7 +49,7 @@ impl Fit {
     }
 }
 
-/// The one layout that fits. If the text `is_graph`, only a square matrix can be one.
+/// The one layout that fits. If the text `is_graph`, only a symmetric matrix can be one.
 pub(super) fn fit(text: &str, hints: &Hints, is_graph: bool) -> Result<Fit, Flaw> {
     if market::is_market(text) {
         let mut stack = Stack::default();
@@ -73,7 +75,14 @@ pub(super) fn fit(text: &str, hints: &Hints, is_graph: bool) -> Result<Fit, Flaw
     {
         return Ok(Fit::of(Data::List(columns.read(&text, hints)?), None));
     }
-    let is_list = is_list.or_else(|| list::is_list(&text));
+    // Two long rows of whole numbers can only list a task in each column, as an array may.
+    let is_long = |row: &Row| {
+        row.filled().len() > 3 && row.filled().iter().all(|cell| integer(cell).is_some())
+    };
+    let is_list = match text.sample.len() == 2 && text.sample.iter().all(is_long) {
+        true => Some(false),
+        false => is_list.or_else(|| list::is_list(&text)),
+    };
     let lists = if is_list == Some(false) {
         Vec::new()
     } else {
@@ -96,11 +105,19 @@ pub(super) fn fit(text: &str, hints: &Hints, is_graph: bool) -> Result<Fit, Flaw
     // Three columns of only 0 and 1 are no weighted edge list.
     let is_plain = |matrix: &Matrix| text.width > 2 && matrix.shape()[1] > 1 && matrix.is_binary();
     if is_graph && lists.iter().any(Result::is_ok) {
-        let is_square = |matrix: &Matrix| matrix.shape()[0] == matrix.shape()[1];
+        // A matrix of 0 and 1 stays even if it is not symmetric, so that it is refused for that.
+        let any = Hints {
+            threshold: Some(0.0),
+            ..Hints::default()
+        };
+        let could_be_graph = |matrix: &Matrix| {
+            matrix.shape()[0] == matrix.shape()[1]
+                && (matrix.is_binary() || matrix.clone().graph(&any).is_ok())
+        };
         outcomes.retain(|outcome| {
             outcome
                 .as_ref()
-                .is_ok_and(|fit| fit.matrix().is_some_and(is_square))
+                .is_ok_and(|fit| fit.matrix().is_some_and(could_be_graph))
         });
     }
     if !outcomes
@@ -183,8 +200,31 @@ fn ambiguity(fits: &[Fit], first_line: usize) -> BadData {
         }
         [words, flags.join(" ")]
     };
+    // `--format edges` also says that the first column holds inputs, which a list may leave open.
+    let readings = fits.iter().flat_map(|fit| {
+        let [words, flags] = reading(fit);
+        let is_open = |list| flags.contains("edges") && could_be_undirected(list);
+        let undirected = matches!(&fit.data, Data::List(list) if is_open(list)).then(|| {
+            [
+                words.replace("an edge", "an undirected edge"),
+                flags.replace("edges", "undirected"),
+            ]
+        });
+        [[words, flags]].into_iter().chain(undirected)
+    });
     BadData::Ambiguous {
         cause: "the file can be read in more than one way".into(),
-        readings: fits.iter().map(reading).collect(),
+        readings: readings.collect(),
     }
+}
+
+/// Whether a list has a second reading, as an undirected graph with two sides.
+fn could_be_undirected(list: &EdgeList) -> bool {
+    let read = |format| {
+        list.clone().network(&Hints {
+            format,
+            ..Hints::default()
+        })
+    };
+    matches!(read(None), Err(BadData::Ambiguous { .. })) && read(Some(Format::Undirected)).is_ok()
 }

@@ -213,7 +213,18 @@ fn separates(text: &str, separator: u8) -> bool {
         rows.iter()
             .all(|row| row.cells.len() == rows[0].cells.len())
     };
-    let only_aligns =
-        || separator == b'\t' && !is_even(&all) && is_even(&Rows::new(text, BLANKS).sample());
+    // R's header is one cell short, which leaves the rest even.
+    let has_short_header = || {
+        all.len() > 2
+            && is_even(&all[1..])
+            && all[0].cells.len() + 1 == all[1].cells.len()
+            && is_text(all[0].cell(0))
+    };
+    let only_aligns = || {
+        separator == b'\t'
+            && !is_even(&all)
+            && !has_short_header()
+            && is_even(&Rows::new(text, BLANKS).sample())
+    };
     splits_most && !sample.iter().all(only_pads) && !only_aligns()
 }

@@ -1,9 +1,9 @@
 //! Matrices of ones, counts or weights.
 
 use super::{
-    AS_EDGES, AS_GRAPH, AS_MATRIX, AS_UNDIRECTED, BadData, EdgeList, Ends, Entry, Format, Hints,
-    MAX_COMPONENTS, MAX_ENTRIES, Reading, ambiguous, assemble, at_least_zero, excerpt, is_total,
-    sort,
+    AS_COLUMNS, AS_EDGES, AS_GRAPH, AS_MATRIX, AS_UNDIRECTED, BadData, EdgeList, Ends, Entry,
+    Format, Hints, MAX_COMPONENTS, MAX_ENTRIES, Reading, ambiguous, assemble, at_least_zero,
+    excerpt, is_total, sort,
 };
 use crate::labels::{LabelledGraph, LabelledNetwork, Labels, plain_integer};
 use ndarray::ArrayView2;
@@ -196,6 +196,13 @@ impl Matrix {
                 "the first two columns hold whole numbers, which may name inputs and outputs";
             return Some(ambiguous(cause.into(), [AS_MATRIX, AS_EDGES]));
         }
+        if self.could_list_by_column() {
+            let cause = "the two rows hold whole numbers, which may name inputs and outputs";
+            return Some(ambiguous(cause.into(), [AS_MATRIX, AS_COLUMNS]));
+        }
+        if let Some(sums) = self.sums() {
+            return Some(sums);
+        }
         // A graph's matrix has an empty diagonal, unless its labels show it for what it is.
         let loops = self.entries.iter().filter(|([a, b], _)| a == b).count();
         let [down, across] = &self.labels;
@@ -228,20 +235,72 @@ impl Matrix {
         })
     }
 
+    /// An outer row or column that adds up the others, as a total does whatever its label.
+    fn sums(&self) -> Option<BadData> {
+        let is_sum = |side: usize, line: usize| {
+            // For each crossing line: the other entries less this one's, and how many those are.
+            let mut balances = vec![(0.0, 0u32); self.shape[1 - side]];
+            for &(at, value) in &self.entries {
+                let (balance, terms) = &mut balances[at[1 - side] as usize];
+                match at[side] as usize == line {
+                    true => *balance -= value,
+                    false => (*balance, *terms) = (*balance + value, *terms + 1),
+                }
+            }
+            let largest = self
+                .entries
+                .iter()
+                .fold(0.0, |most, entry| entry.1.abs().max(most));
+            // A single sum may well be chance.
+            balances
+                .iter()
+                .all(|(balance, _)| balance.abs() < 1e-9 * largest)
+                && balances.iter().filter(|&&(_, terms)| terms > 1).count() > 1
+        };
+        if self.is_binary() {
+            return None;
+        }
+        let mut lines =
+            (0..2).flat_map(|side| [(side, 0, "first"), (side, self.shape[side] - 1, "last")]);
+        let (side, _, place) = lines.find(|&(side, line, _)| is_sum(side, line))?;
+        Some(BadData::Sums(place, ["row", "column"][side]))
+    }
+
     fn has_edge_columns(&self) -> bool {
-        let is_name = |value: f64| value.fract() == 0.0 && (0.0..1e15).contains(&value);
         matches!(self.shape[1], 2 | 3)
             && (self.entries.iter()).all(|&(at, value)| at[1] == 2 || is_name(value))
+    }
+
+    /// Whether it has the form that `numpy.nonzero` gives: inputs in one row, and outputs in another.
+    fn has_edge_rows(&self) -> bool {
+        self.shape[0] == 2
+            && self.shape[1] > 3
+            && self.entries.iter().all(|&(_, value)| is_name(value))
+    }
+
+    fn could_list_by_column(&self) -> bool {
+        let mut seen = foldhash::HashSet::default();
+        let ends = |column| [0, 1].map(|row| self.value([row, column]) as u64);
+        self.has_edge_rows()
+            && !self.is_binary()
+            && !self.labels.iter().any(Labels::is_given)
+            && (0..self.shape[1] as u32).all(|column| seen.insert(ends(column)))
     }
 
     /// Whether the data, which is known to be a graph, lists its edges.
     fn is_list(&self, hints: &Hints) -> bool {
         let is_narrow = self.is_array && self.shape[0] != self.shape[1] && self.has_edge_columns();
+        let is_narrow = is_narrow || self.could_list_by_column();
         hints.format == Some(Format::Edges) || is_narrow && hints.format != Some(Format::Matrix)
     }
 
-    /// The edges that the rows list.
-    fn listed_edges(self) -> Result<EdgeList, BadData> {
+    /// The edges that the rows list, or the columns if there are only two rows.
+    fn listed_edges(mut self) -> Result<EdgeList, BadData> {
+        if self.has_edge_rows() {
+            self.shape.reverse();
+            self.entries.iter_mut().for_each(|(at, _)| at.reverse());
+            sort(&mut self.entries);
+        }
         if !self.has_edge_columns() {
             return Err(BadData::NotEdgeArray);
         }
@@ -303,6 +362,10 @@ impl Matrix {
         }
         Ok(list)
     }
+}
+
+fn is_name(value: f64) -> bool {
+    value.fract() == 0.0 && (0.0..1e15).contains(&value)
 }
 
 fn not_finite([row, column]: [u32; 2], value: f64) -> BadData {

@@ -90,8 +90,14 @@ pub enum BadData {
     Negative(f64),
     #[error("there are {0} labels for {1} {2}s")]
     LabelCount(usize, usize, &'static str),
-    #[error("two {0}s have the label `{1}`")]
+    #[error(
+        "two {0}s have the label `{1}`; rename one, or merge them if they are the same component"
+    )]
     RepeatedLabel(&'static str, String),
+    #[error(
+        "the {0} {1} is the sum of the others; remove it if it is a total, or add --format matrix if it is part of the network"
+    )]
+    Sums(&'static str, &'static str),
     #[error(
         "the {0} `{1}` looks like a total; remove it, or rename it if it is part of the network"
     )]
@@ -108,7 +114,7 @@ pub enum BadData {
     )]
     OtherLabels(String, String),
     #[error(
-        "an array is an edge list only if it has two columns of whole numbers, and at most a third of weights"
+        "an array is an edge list only if it has two columns of whole numbers, and at most a third of weights, or else two rows of whole numbers"
     )]
     NotEdgeArray,
     #[error("the edge between `{0}` and `{1}` has weight 0 on one line and not on another")]
@@ -149,6 +155,7 @@ fn ambiguous(cause: String, readings: impl IntoIterator<Item = [&'static str; 2]
 
 const AS_MATRIX: [&str; 2] = ["a row per input and a column per output", "--format matrix"];
 const AS_EDGES: [&str; 2] = ["a line per task, with its input first", "--format edges"];
+const AS_COLUMNS: [&str; 2] = ["a column per task, with its input on top", "--format edges"];
 const AS_UNDIRECTED: [&str; 2] = [
     "an undirected graph whose two sides are the inputs and outputs",
     "--format undirected",

@@ -171,7 +171,7 @@ fn a_file_with_two_readings_names_what_settles_it() {
             "--format undirected",
         ),
         ("2,0,0,0\n0,1,0,0\n1,1,1,0\n3,1,1,1\n", "--row-labels no"),
-        ("1,2,2,4\n1,2,3,3\n", "--threshold"),
+        ("1,2,2,4\n1,2,2,3\n", "--threshold"),
         ("Reiz,Antwort\nhue,say\nword,say\n", "line 1 is a header"),
         ("x,y\nhue,say\nword,say\n", "line 1 is a header"),
         ("color,key\nred,f\ngreen,j\n", "line 1 is a header"),
@@ -326,4 +326,39 @@ fn weights_follow_their_tasks() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn two_rows_of_whole_numbers_may_list_a_task_in_each_column() {
+    let text = "0 0 1 2\n0 2 1 2\n";
+    assert_all_refused(&[(
+        text,
+        "a column per task, with its input on top: --format edges",
+    )]);
+    assert_all_read(&as_format(Format::Edges), "0>0 0>2 1>1 2>2", &[text]);
+    assert_all_read(&as_format(Format::Matrix), "0>2 0>3 1>1 1>2 1>3", &[text]);
+    assert_all_read(&NO_HINTS, "0>2 0>3 1>1", &["0 0 2 2\n0 5 0 0\n"]);
+}
+
+#[test]
+fn a_graph_with_whole_weights_is_offered_as_undirected() {
+    let path = "0 1 5\n1 2 5\n2 3 2\n3 4 7\n";
+    assert_all_refused(&[(path, "an undirected edge list: --format undirected")]);
+    assert_all_read(&as_format(Format::Undirected), "0>1 2>1 2>3 4>3", &[path]);
+}
+
+#[test]
+fn totals_are_found_whatever_their_label() {
+    let text = ",a,b,c\nx,1,0,4\ny,2,3,0\nz,0,1,0\nSumme,3,4,4\n";
+    assert_all_refused(&[
+        (text, "the last row is the sum of the others"),
+        ("3,1,2,0\n4,0,3,1\n4,4,0,0\n", "the first column is the sum"),
+    ]);
+    assert!(read(text, &as_format(Format::Matrix)).is_ok());
+}
+
+#[test]
+fn names_keep_their_spaces_under_a_short_header_with_tabs() {
+    let text = "A a\tB b\tC\nX x\t1\t0\t2\nY y\t0\t4\t0\n";
+    assert_all_read(&NO_HINTS, "X x>A a X x>C Y y>B b", &[text]);
 }
