@@ -53,7 +53,7 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
         kernels::solve_graph(&graph(network), &settings, &monitor)
     });
     row("Counts::of", exponential, |network, _, _| {
-        Counts::of(&graph(network), 10_000_000).expect("within the limit")
+        Counts::of(&graph(network), 10_000_000, &Monitor::default()).expect("within the limit")
     });
     row("effective_capacity", any_size, |network, _, _| {
         stroop::profile::effective_capacity(network, settings.simd, &monitor)

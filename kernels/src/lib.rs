@@ -41,5 +41,6 @@ pub use monitor::{Monitor, Progress};
 pub use network::{BadNetwork, Network, Side, Task};
 pub use settings::{Kernel, SOLVER_VERSION, Settings, Solution};
 pub use solve::{
-    Forecast, Members, Query, Shape, TreeWork, forecast, guess_seconds, solve, solve_graph,
+    Forecast, Members, Query, Shape, TreeWork, connected_pieces, forecast, guess_seconds, solve,
+    solve_graph,
 };

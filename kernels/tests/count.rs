@@ -5,9 +5,9 @@ mod oracle;
 use oracle::{bernoulli, on_threads, regular, seeded};
 use proptest::prelude::*;
 use stroop_kernels::count::{
-    BigUint, Counts, DEFAULT_STATES, MAX_VERTICES, TooLarge, independent_sets, maximal_sets,
+    BigUint, CountError, Counts, DEFAULT_STATES, MAX_VERTICES, independent_sets, maximal_sets,
 };
-use stroop_kernels::{Graph, Network, interference_graph};
+use stroop_kernels::{Graph, Monitor, Network, interference_graph};
 
 /// Every independent set in dictionary order, straight from the definition of interference.
 fn all_sets(network: &Network) -> Vec<Vec<usize>> {
@@ -52,9 +52,9 @@ proptest! {
                 set.iter().for_each(|b| by_pair[a * tasks + b] += 1);
             }
         }
-        let counts = Counts::of(&interference_graph(&network).unwrap(), DEFAULT_STATES).unwrap();
+        let counts = Counts::of(&interference_graph(&network).unwrap(), DEFAULT_STATES, &Monitor::default()).unwrap();
         prop_assert_eq!(counts.by_size(), by_size.into_iter().map(BigUint::from).collect::<Vec<_>>());
-        let pairs = on_threads(threads, || counts.pairs()).unwrap();
+        let pairs = on_threads(threads, || counts.pairs(&Monitor::default())).unwrap();
         for (place, expected) in by_pair.into_iter().enumerate() {
             prop_assert_eq!(pairs.get(place / tasks, place % tasks), expected.into());
         }
@@ -94,34 +94,63 @@ fn counts_pass_a_machine_word_exactly() {
     for n in [90, 91, 92, 93, 300] {
         let mut path = Graph::new(n).unwrap();
         (1..n).for_each(|vertex| path.add_edge(vertex - 1, vertex));
-        let counts = Counts::of(&path, DEFAULT_STATES).unwrap();
+        let counts = Counts::of(&path, DEFAULT_STATES, &Monitor::default()).unwrap();
         let expected = (0..=n.div_ceil(2)).map(|k| binomial(n + 1 - k, k));
         assert_eq!(counts.by_size(), expected.collect::<Vec<_>>());
         let around_pair = &on_path[9] * &on_path[57] * &on_path[n - 72];
-        assert_eq!(counts.pairs().unwrap().get(10, 70), around_pair);
+        assert_eq!(
+            counts.pairs(&Monitor::default()).unwrap().get(10, 70),
+            around_pair
+        );
     }
 }
 
 #[test]
 fn separate_tasks_make_every_subset() {
-    let counts = Counts::of(&Graph::new(200).unwrap(), DEFAULT_STATES).unwrap();
+    let counts = Counts::of(
+        &Graph::new(200).unwrap(),
+        DEFAULT_STATES,
+        &Monitor::default(),
+    )
+    .unwrap();
     assert_eq!(counts.by_size()[100], binomial(200, 100));
-    assert_eq!(counts.pairs().unwrap().get(3, 4), BigUint::from(1u8) << 198);
+    assert_eq!(
+        counts.pairs(&Monitor::default()).unwrap().get(3, 4),
+        BigUint::from(1u8) << 198
+    );
 }
 
 #[test]
 fn each_limit_is_an_error() {
     let too_many = Graph::new(MAX_VERTICES + 1).unwrap();
     let tangled = interference_graph(&regular(60, 4, 1)).unwrap();
-    let error = |graph| Counts::of(graph, 1000).err();
-    assert_eq!(error(&too_many), Some(TooLarge::Vertices(MAX_VERTICES + 1)));
-    assert_eq!(error(&tangled), Some(TooLarge::States(1000)));
-    let counts = Counts::of(&Graph::new(200).unwrap(), 1000).unwrap();
-    assert_eq!(counts.pairs().err(), Some(TooLarge::Pairs(1000)));
+    let error = |graph| Counts::of(graph, 1000, &Monitor::default()).err();
+    assert_eq!(
+        error(&too_many),
+        Some(CountError::Vertices(MAX_VERTICES + 1))
+    );
+    assert_eq!(error(&tangled), Some(CountError::States(1000)));
+    let counts = Counts::of(&Graph::new(200).unwrap(), 1000, &Monitor::default()).unwrap();
+    assert_eq!(
+        counts.pairs(&Monitor::default()).err(),
+        Some(CountError::Pairs(1000))
+    );
 }
 
 #[test]
 fn listing_stops_when_the_visitor_fails() {
     let graph = interference_graph(&regular(200, 3, 1)).unwrap();
     assert_eq!(maximal_sets(&graph, |_| Err("enough")), Err("enough"));
+}
+
+#[test]
+fn a_cancelled_count_says_so() {
+    let (graph, monitor) = (Graph::new(20).unwrap(), Monitor::default());
+    let counts = Counts::of(&graph, DEFAULT_STATES, &monitor).unwrap();
+    monitor.cancel();
+    let again = Counts::of(&graph, DEFAULT_STATES, &monitor);
+    assert_eq!(
+        [again.err(), counts.pairs(&monitor).err()],
+        [Some(CountError::Cancelled); 2]
+    );
 }

@@ -5,9 +5,10 @@ use super::chart::{
     Axis, Bar, BarChart, ColourBar, Diagram, Edge, HeatMap, Key, Node, Side, Swatch,
 };
 use super::colour::Colour;
+use crate::kernels::Monitor;
 use crate::neural::experiment::Results;
 use crate::neural::extract::{Extraction, LAYERS, Similarity};
-use crate::profile::{DEFAULT_STATES, PairCounts, TooLarge};
+use crate::profile::{CountError, DEFAULT_STATES, PairCounts};
 use crate::report::words::rounded;
 
 /// With more tasks than this, a diagram of them is a tangle.
@@ -63,9 +64,9 @@ fn pathways(extraction: &Extraction, task_names: &[String]) -> Diagram {
 }
 
 /// Figure 6: how many independent sets hold each pair of tasks.
-pub fn pairings(extraction: &Extraction, task_names: &[String]) -> Result<Figure, TooLarge> {
+pub fn pairings(extraction: &Extraction, task_names: &[String]) -> Result<Figure, CountError> {
     let graph = extraction.interference_graph();
-    let counts = PairCounts::of(&graph, DEFAULT_STATES)?;
+    let counts = PairCounts::of(&graph, DEFAULT_STATES, &Monitor::default())?;
     Ok(super::profile::pairs(&counts, task_names))
 }
 

@@ -1,13 +1,13 @@
 //! Exact counts of independent sets, which may have any number of digits.
 
-use super::TooLarge;
+use super::CountError;
 use super::effective::probability;
 use ndarray::Array2;
 use serde::{Serialize, Serializer, ser::Error};
 use serde_json::value::RawValue;
-use stroop_kernels::Graph;
 use stroop_kernels::chance::Chance;
 use stroop_kernels::count::{BigUint, Counts, Pairs};
+use stroop_kernels::{Graph, Monitor};
 
 /// A number of sets. JSON gets it digit for digit, whatever its size.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,12 +29,19 @@ pub struct PairCounts(Pairs);
 
 impl PairCounts {
     /// Counts them in an interference graph, or gives up after work in proportion to `max_states`.
-    pub fn of(graph: &Graph, max_states: usize) -> Result<PairCounts, TooLarge> {
-        PairCounts::from_counts(&Counts::of(graph, max_states)?)
+    pub fn of(
+        graph: &Graph,
+        max_states: usize,
+        monitor: &Monitor,
+    ) -> Result<PairCounts, CountError> {
+        PairCounts::from_counts(&Counts::of(graph, max_states, monitor)?, monitor)
     }
 
-    pub(super) fn from_counts(counts: &Counts) -> Result<PairCounts, TooLarge> {
-        counts.pairs().map(PairCounts)
+    pub(super) fn from_counts(
+        counts: &Counts,
+        monitor: &Monitor,
+    ) -> Result<PairCounts, CountError> {
+        counts.pairs(monitor).map(PairCounts)
     }
 
     /// The sets that hold both tasks; on the diagonal, those that hold the task and another.

@@ -14,7 +14,7 @@ pub use counts::{Count, PairCounts};
 pub use effective::{EffectiveCapacity, effective_capacity};
 pub use expected::Within;
 pub use null::{Comparison, Null};
-pub use stroop_kernels::count::{DEFAULT_STATES, TooLarge};
+pub use stroop_kernels::count::{CountError, DEFAULT_STATES};
 pub use what_if::{Change, Edit};
 
 use crate::fault::{Fault, Faulty};
@@ -73,7 +73,7 @@ impl Default for Options {
 pub enum ProfileError {
     /// The pair counts were required, and are out of reach.
     #[error("pair counts must be exact, but the network is {0}{advice}", advice = advice(.0))]
-    Pairs(#[from] TooLarge),
+    Pairs(#[source] CountError),
     /// The number of random networks is out of range.
     #[error("--null takes 1 to {MAX_NULL} networks, not {0}")]
     Null(usize),
@@ -90,9 +90,18 @@ pub enum ProfileError {
     Cancelled,
 }
 
-fn advice(cause: &TooLarge) -> &'static str {
+impl From<CountError> for ProfileError {
+    fn from(cause: CountError) -> ProfileError {
+        match cause {
+            CountError::Cancelled => ProfileError::Cancelled,
+            _ => ProfileError::Pairs(cause),
+        }
+    }
+}
+
+fn advice(cause: &CountError) -> &'static str {
     match cause {
-        TooLarge::Vertices(_) => "",
+        CountError::Vertices(_) => "",
         _ => "; raise --states",
     }
 }
@@ -106,9 +115,9 @@ impl Faulty for ProfileError {
     }
 }
 
-impl Faulty for TooLarge {
+impl Faulty for CountError {
     fn fault(&self) -> Fault {
-        Fault::Usage
+        ProfileError::from(*self).fault()
     }
 }
 
@@ -200,11 +209,12 @@ pub fn profile<'a>(
     {
         return Err(ProfileError::Within { size, most });
     }
-    let counts = count(network, options.states);
+    let counts = count(network, options.states, monitor);
     let pair_counts = match &counts {
-        Ok(counts) if options.pairs => Some(PairCounts::from_counts(counts)?),
+        Ok(counts) if options.pairs => Some(PairCounts::from_counts(counts, monitor)?),
+        Err(CountError::Cancelled) => return Err(ProfileError::Cancelled),
         Err(cause) if options.pairs => return Err((*cause).into()),
-        Ok(counts) if !options.no_pairs => PairCounts::from_counts(counts).ok(),
+        Ok(counts) if !options.no_pairs => PairCounts::from_counts(counts, monitor).ok(),
         _ => None,
     };
     let chances = match counts {
@@ -212,20 +222,24 @@ pub fn profile<'a>(
         Err(_) => Chances::estimated(network, options, monitor),
     };
     let profile = chances.and_then(|chances| complete(labelled, chances, options, monitor));
-    let profile = profile.ok_or(ProfileError::Cancelled)?;
+    // Pair counts that are only missing because of the monitor must not pass for out of reach.
+    let profile = profile
+        .filter(|_| !monitor.is_cancelled())
+        .ok_or(ProfileError::Cancelled)?;
     Ok(Profile {
         pair_counts,
         ..profile
     })
 }
 
-fn count(network: &Network, states: usize) -> Result<Counts, TooLarge> {
+fn count(network: &Network, states: usize, monitor: &Monitor) -> Result<Counts, CountError> {
     if network.task_count() > MAX_VERTICES {
-        return Err(TooLarge::Vertices(network.task_count()));
+        return Err(CountError::Vertices(network.task_count()));
     }
     Counts::of(
         &interference_graph(network).expect("its size was checked"),
         states,
+        monitor,
     )
 }
 

@@ -3,7 +3,7 @@
 //! A state is the set of vertices still open. Its level is the first of them, which a path either
 //! leaves or takes. Each path from the first state to the end is one independent set.
 
-use crate::Graph;
+use crate::{Graph, Monitor};
 use foldhash::{HashMap, HashMapExt};
 
 /// States are numbered by level, so every arrow points to a higher number. The end comes last.
@@ -26,8 +26,9 @@ struct Arrivals {
 const END: u32 = u32::MAX;
 
 impl Diagram {
-    /// Builds the diagram with the vertices in their own order, unless `states_left` runs out.
-    pub fn build(graph: &Graph, states_left: &mut usize) -> Option<Diagram> {
+    /// Builds the diagram with the vertices in their own order, unless `states_left` runs out or the
+    /// work is cancelled.
+    pub fn build(graph: &Graph, states_left: &mut usize, monitor: &Monitor) -> Option<Diagram> {
         let levels = graph.vertex_count();
         let windows = windows(graph);
         let mut arrivals = vec![Arrivals::default(); levels];
@@ -56,7 +57,7 @@ impl Diagram {
                 }
                 *states_left = states_left
                     .checked_sub(window.len().div_ceil(2))
-                    .filter(|_| new < END / 2)?;
+                    .filter(|_| new < END / 2 && !monitor.is_cancelled())?;
                 diagram.arrows.push([END; 2]);
                 closed[window.clone()].copy_from_slice(key);
                 closed[window.end..reach].fill(0);

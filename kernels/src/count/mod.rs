@@ -11,9 +11,9 @@ mod tally;
 pub use num_bigint::BigUint;
 pub use sets::{independent_sets, maximal_sets};
 
-use crate::Graph;
 use crate::bits::Bits;
 use crate::subgraph::{self, Subgraph};
+use crate::{Graph, Monitor};
 use diagram::Diagram;
 use tally::PairTable;
 
@@ -26,9 +26,9 @@ pub const DEFAULT_STATES: usize = 10_000_000;
 /// Additions of one machine word that are allowed for each allowed state.
 const ADDITIONS_PER_STATE: usize = 256;
 
-/// Counting would take too long.
+/// Why there is no count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TooLarge {
+pub enum CountError {
     /// The graph has more than [`MAX_VERTICES`].
     #[error("too large to count: it has {0} tasks, and the limit is {MAX_VERTICES}")]
     Vertices(usize),
@@ -38,6 +38,19 @@ pub enum TooLarge {
     /// The pairs take more work than the given number of states allows.
     #[error("too large to count every pair within {0} states")]
     Pairs(usize),
+    /// The monitor stopped the work.
+    #[error("counting was cancelled")]
+    Cancelled,
+}
+
+impl CountError {
+    /// This limit, unless it was the monitor that ended the work.
+    fn or_cancelled(self, monitor: &Monitor) -> CountError {
+        match monitor.is_cancelled() {
+            true => CountError::Cancelled,
+            false => self,
+        }
+    }
 }
 
 /// A connected piece of the graph.
@@ -52,11 +65,11 @@ struct Piece {
 ///
 /// ```
 /// use stroop_kernels::count::{Counts, DEFAULT_STATES};
-/// use stroop_kernels::{Network, interference_graph};
+/// use stroop_kernels::{Monitor, Network, interference_graph};
 ///
 /// // Figure 2 of the paper: each of six tasks can be paired with one other.
 /// let graph = interference_graph(&Network::from_rows(3, [[0, 1], [1, 2], [2, 0]]).unwrap())?;
-/// let counts = Counts::of(&graph, DEFAULT_STATES)?;
+/// let counts = Counts::of(&graph, DEFAULT_STATES, &Monitor::default())?;
 /// assert_eq!(counts.by_size(), [1u8, 6, 3].map(Into::into));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -68,11 +81,11 @@ pub struct Counts {
 
 impl Counts {
     /// Counts the sets, or gives up after work in proportion to `max_states`.
-    pub fn of(graph: &Graph, max_states: usize) -> Result<Counts, TooLarge> {
+    pub fn of(graph: &Graph, max_states: usize, monitor: &Monitor) -> Result<Counts, CountError> {
         if graph.vertex_count() > MAX_VERTICES {
-            return Err(TooLarge::Vertices(graph.vertex_count()));
+            return Err(CountError::Vertices(graph.vertex_count()));
         }
-        let too_large = TooLarge::States(max_states);
+        let too_large = || CountError::States(max_states).or_cancelled(monitor);
         let mut counts = Counts {
             pieces: Vec::new(),
             by_size: vec![1u8.into()],
@@ -85,9 +98,11 @@ impl Counts {
             let diagram = Diagram::build(
                 &Subgraph::new(graph, vertices.clone()).graph,
                 &mut states_left,
+                monitor,
             )
-            .ok_or(too_large)?;
-            let by_size = tally::by_size(&diagram, &mut additions_left).ok_or(too_large)?;
+            .ok_or_else(too_large)?;
+            let by_size =
+                tally::by_size(&diagram, &mut additions_left, monitor).ok_or_else(too_large)?;
             add_piece(&mut counts.by_size, &by_size);
             counts.pieces.push(Piece {
                 vertices,
@@ -109,8 +124,8 @@ impl Counts {
     }
 
     /// Counts the sets that hold each pair of vertices, on the current rayon pool.
-    pub fn pairs(&self) -> Result<Pairs, TooLarge> {
-        let too_large = TooLarge::Pairs(self.max_states);
+    pub fn pairs(&self, monitor: &Monitor) -> Result<Pairs, CountError> {
+        let too_large = || CountError::Pairs(self.max_states).or_cancelled(monitor);
         let total: BigUint = self.by_size.iter().sum();
         let vertex_count: usize = self.pieces.iter().map(|piece| piece.vertices.len()).sum();
         // Every entry will be multiplied out and printed, which costs far more than an addition.
@@ -118,14 +133,15 @@ impl Counts {
             .pow(2)
             .saturating_mul(64 * total.iter_u64_digits().len());
         let additions = self.max_states.saturating_mul(ADDITIONS_PER_STATE);
-        let mut additions_left = additions.checked_sub(reading).ok_or(too_large)?;
+        let mut additions_left = additions.checked_sub(reading).ok_or_else(too_large)?;
         let mut places = vec![(0, 0); vertex_count];
         let mut pieces = Vec::new();
         for (index, piece) in self.pieces.iter().enumerate() {
             for (level, &vertex) in piece.vertices.iter().enumerate() {
                 places[vertex] = (index, level);
             }
-            let table = tally::pairs(&piece.diagram, &mut additions_left).ok_or(too_large)?;
+            let table =
+                tally::pairs(&piece.diagram, &mut additions_left, monitor).ok_or_else(too_large)?;
             pieces.push(PiecePairs {
                 table,
                 total: piece.total.clone(),

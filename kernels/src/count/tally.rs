@@ -4,6 +4,7 @@
 
 use super::BigUint;
 use super::diagram::Diagram;
+use crate::Monitor;
 use rayon::prelude::*;
 use std::ops::AddAssign;
 
@@ -35,22 +36,22 @@ fn set_sum<C: Count>(counts: &mut [C], state: usize, [left, taken]: [usize; 2]) 
 }
 
 /// What a pass over the diagram needs to know first.
-struct Survey {
+struct Extent {
     /// The size of the largest set.
     longest: usize,
     /// The total fits a machine word.
     is_small: bool,
 }
 
-impl Survey {
-    fn of(diagram: &Diagram) -> Survey {
+impl Extent {
+    fn of(diagram: &Diagram) -> Extent {
         let mut below = vec![(0u32, 1f32); diagram.len() + 1];
         for state in (0..diagram.len()).rev() {
             let [left, taken] = diagram.next(state).map(|next| below[next]);
             below[state] = (left.0.max(taken.0 + 1), left.1 + taken.1);
         }
         // Rounding over at most `MAX_VERTICES` levels is far less than this margin of 2.
-        Survey {
+        Extent {
             longest: below[0].0 as usize,
             is_small: below[0].1 < 2f32.powi(63),
         }
@@ -69,23 +70,34 @@ impl Survey {
 }
 
 /// The number of sets of each size.
-pub(super) fn by_size(diagram: &Diagram, additions_left: &mut usize) -> Option<Vec<BigUint>> {
-    let survey = Survey::of(diagram);
-    survey.charge(diagram.len() * survey.longest, additions_left)?;
-    let count = if survey.is_small {
+pub(super) fn by_size(
+    diagram: &Diagram,
+    additions_left: &mut usize,
+    monitor: &Monitor,
+) -> Option<Vec<BigUint>> {
+    let extent = Extent::of(diagram);
+    extent.charge(diagram.len() * extent.longest, additions_left)?;
+    let count = if extent.is_small {
         by_size_in::<u64>
     } else {
         by_size_in::<BigUint>
     };
-    Some(count(diagram, survey.longest))
+    count(diagram, extent.longest, monitor)
 }
 
 /// A pass per size: a state's sets either leave its vertex, or take it with a set one smaller.
-fn by_size_in<C: Count>(diagram: &Diagram, longest: usize) -> Vec<BigUint> {
+fn by_size_in<C: Count>(
+    diagram: &Diagram,
+    longest: usize,
+    monitor: &Monitor,
+) -> Option<Vec<BigUint>> {
     let end = diagram.len();
     let (mut smaller, mut counts) = (vec![C::from(1); end + 1], vec![C::default(); end + 1]);
     let mut by_size = vec![BigUint::from(1u8)];
     for _ in 0..longest {
+        if monitor.is_cancelled() {
+            return None;
+        }
         counts[end] = C::default();
         for state in (0..end).rev() {
             let [left, taken] = diagram.next(state);
@@ -97,7 +109,7 @@ fn by_size_in<C: Count>(diagram: &Diagram, longest: usize) -> Vec<BigUint> {
         by_size.push(counts[0].clone().into());
         std::mem::swap(&mut smaller, &mut counts);
     }
-    by_size
+    Some(by_size)
 }
 
 /// Row `b` holds the sets through both level `b` and each level up to it.
@@ -115,18 +127,22 @@ impl PairTable {
     }
 }
 
-pub(super) fn pairs(diagram: &Diagram, additions_left: &mut usize) -> Option<PairTable> {
-    let survey = Survey::of(diagram);
-    survey.charge(diagram.starts.iter().sum(), additions_left)?;
-    Some(match survey.is_small {
-        true => PairTable::Small(pairs_in(diagram)),
-        false => PairTable::Big(pairs_in(diagram)),
+pub(super) fn pairs(
+    diagram: &Diagram,
+    additions_left: &mut usize,
+    monitor: &Monitor,
+) -> Option<PairTable> {
+    let extent = Extent::of(diagram);
+    extent.charge(diagram.starts.iter().sum(), additions_left)?;
+    Some(match extent.is_small {
+        true => PairTable::Small(pairs_in(diagram, monitor)?),
+        false => PairTable::Big(pairs_in(diagram, monitor)?),
     })
 }
 
 /// A pass per vertex counts the paths from each state that take it. Those that also take an earlier
 /// vertex are the paths down to one of its states, times the counted paths on from there.
-fn pairs_in<C: Count>(diagram: &Diagram) -> Vec<Vec<C>> {
+fn pairs_in<C: Count>(diagram: &Diagram, monitor: &Monitor) -> Option<Vec<Vec<C>>> {
     let end = diagram.len();
     let mut below = vec![C::from(1); end + 1];
     for state in (0..end).rev() {
@@ -142,6 +158,9 @@ fn pairs_in<C: Count>(diagram: &Diagram) -> Vec<Vec<C>> {
             .for_each(|next| above[next] += &paths);
     }
     let row = |through: &mut Vec<C>, last: usize| {
+        if monitor.is_cancelled() {
+            return None;
+        }
         // One zero stands for every state that is past the vertex.
         let past = diagram.starts[last + 1];
         through.resize(past + 1, C::default());
@@ -160,7 +179,7 @@ fn pairs_in<C: Count>(diagram: &Diagram) -> Vec<Vec<C>> {
             }
             row[level] = sum;
         }
-        row
+        Some(row)
     };
     (0..diagram.levels())
         .into_par_iter()

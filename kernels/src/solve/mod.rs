@@ -17,6 +17,7 @@ pub use cost::Shape;
 pub use forecast::{Forecast, forecast, guess_seconds};
 pub use piece::Members;
 pub use search::{Query, TreeWork};
+pub use split::connected_pieces;
 
 use crate::driver::Budget;
 use crate::shrink::Shrinker;

@@ -18,6 +18,17 @@ impl Names {
     }
 }
 
+/// The connected pieces of `network`, smallest first. Each comes with its tasks, in its own order,
+/// as the whole network numbers them.
+pub fn connected_pieces(network: &Network) -> impl Iterator<Item = (Cow<'_, Network>, Vec<Task>)> {
+    let used =
+        (network.sides().each_ref()).map(|side| side.rows().map(|row| !row.is_empty()).collect());
+    pieces(network, used).map(|(piece, names)| {
+        let tasks = names.in_whole(piece.tasks().collect());
+        (piece, tasks)
+    })
+}
+
 /// The pieces among the `remaining` components, smallest first, so that a hard piece cannot take
 /// the budget that an easy one needs.
 pub(super) fn pieces(

@@ -6,7 +6,7 @@ use super::{NamedTask, Stage};
 use crate::labels::LabelledNetwork;
 use serde::Serialize;
 use std::cmp::Reverse;
-use stroop_kernels::{Monitor, Network, Settings, Task};
+use stroop_kernels::{Monitor, Network, Settings, Task, connected_pieces};
 
 /// All the searches together may spend this many budgets.
 const BUDGETS: u64 = 16;
@@ -51,14 +51,11 @@ pub(super) fn rank<'a>(
     let stage = Stage::new("trying changes", 2 * network.task_count(), monitor);
     let mut nodes_left = settings.budget.saturating_mul(BUDGETS);
     let mut changes = Vec::with_capacity(2 * network.task_count());
-    for (piece, members) in pieces(network) {
+    // A change affects one piece, so only that is solved again.
+    for (piece, tasks) in connected_pieces(network) {
         let freed = pairs_freed(&piece, monitor)?;
         let gains = search::gains(&piece, &freed, settings, &mut nodes_left, &stage)?;
-        for ((task, gains), freed) in piece.tasks().zip(gains).zip(freed) {
-            let task = Task {
-                input: members[0][task.input as usize],
-                output: members[1][task.output as usize],
-            };
+        for ((task, gains), freed) in tasks.into_iter().zip(gains).zip(freed) {
             for change in [Edit::CopyInput, Edit::Remove] {
                 let [gain_lower, gain_upper] = gains[change as usize];
                 let gain = (gain_lower == gain_upper).then_some(gain_lower);
@@ -83,41 +80,6 @@ pub(super) fn rank<'a>(
         )
     });
     Some(changes)
-}
-
-/// The connected pieces, smallest first, each with the numbers that its inputs and outputs have in
-/// the whole. A change affects one piece, so only that is solved again.
-fn pieces(network: &Network) -> impl Iterator<Item = (Network, [Vec<u32>; 2])> {
-    let sides = network.sides();
-    let mut places = sides.each_ref().map(|side| vec![None; side.len()]);
-    let mut pieces = Vec::new();
-    for first in network.tasks() {
-        let (mut members, mut waiting) = ([Vec::new(), Vec::new()], Vec::new());
-        waiting.extend(
-            places[0][first.input as usize]
-                .is_none()
-                .then_some((0, first.input)),
-        );
-        while let Some((side, component)) = waiting.pop() {
-            let place = &mut places[side][component as usize];
-            if place.is_none() {
-                *place = Some(members[side].len() as u32);
-                members[side].push(component);
-                let neighbours = sides[side].neighbours(component as usize);
-                waiting.extend(neighbours.iter().map(|&other| (1 - side, other)));
-            }
-        }
-        pieces.extend((!members[0].is_empty()).then_some(members));
-    }
-    pieces.sort_by_key(|members| members[0].len() + members[1].len());
-    pieces.into_iter().map(move |members| {
-        let rows = members[0]
-            .iter()
-            .map(|&input| sides[0].neighbours(input as usize));
-        let rows = rows.map(|row| row.iter().filter_map(|&output| places[1][output as usize]));
-        let piece = Network::from_rows(members[1].len(), rows).expect("its outputs were counted");
-        (piece, members)
-    })
 }
 
 /// For each task (i, j), the pairs of tasks that each [`Edit`] frees. Both free (i, a) from (b, j),
