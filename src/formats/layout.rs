@@ -49,7 +49,7 @@ impl Fit {
     }
 }
 
-/// The one layout that fits. If the text `is_graph`, only a symmetric matrix can be one.
+/// The one layout that fits. If the text `is_graph`, only a square matrix can be one.
 pub(super) fn fit(text: &str, hints: &Hints, is_graph: bool) -> Result<Fit, Flaw> {
     if market::is_market(text) {
         let mut stack = Stack::default();
@@ -105,14 +105,16 @@ pub(super) fn fit(text: &str, hints: &Hints, is_graph: bool) -> Result<Fit, Flaw
     // Three columns of only 0 and 1 are no weighted edge list.
     let is_plain = |matrix: &Matrix| text.width > 2 && matrix.shape()[1] > 1 && matrix.is_binary();
     if is_graph && lists.iter().any(Result::is_ok) {
-        // A matrix of 0 and 1 stays even if it is not symmetric, so that it is refused for that.
+        // Weights that give no graph with two sides are a short list, and not its matrix.
         let any = Hints {
             threshold: Some(0.0),
-            ..Hints::default()
+            ..*hints
         };
         let could_be_graph = |matrix: &Matrix| {
             matrix.shape()[0] == matrix.shape()[1]
-                && (matrix.is_binary() || matrix.clone().graph(&any).is_ok())
+                && (hints.format != Some(Format::Undirected)
+                    || matrix.is_binary()
+                    || matrix.clone().network(&any).is_ok())
         };
         outcomes.retain(|outcome| {
             outcome
