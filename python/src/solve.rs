@@ -28,14 +28,34 @@ const SMALL: usize = 32;
 #[pyclass(frozen, module = "stroop")]
 pub struct Solution {
     /// Absent after unpickling, when there is a record.
-    answer: Option<Answer>,
+    answer: Option<Packed>,
     labels: Option<Py<PyAny>>,
     /// The attributes as Python objects, which take longer to make than a small solve does.
     record: PyOnceLock<Py<PyAny>>,
 }
 
+/// An answer in a fraction of its memory, which is most of the cost of keeping very many.
+struct Packed {
+    json: Box<str>,
+    /// The bounds, unless they are totals of weights.
+    lower: Option<u64>,
+    upper: Option<u64>,
+    exact: bool,
+}
+
+impl From<Answer> for Packed {
+    fn from(answer: Answer) -> Packed {
+        Packed {
+            json: serde_json::to_string(&answer).unwrap_or_default()[..].into(),
+            lower: answer.lower.as_u64(),
+            upper: answer.upper.as_u64(),
+            exact: answer.exact,
+        }
+    }
+}
+
 impl Solution {
-    fn of(answer: Answer, labels: Option<&Bound<PyAny>>) -> Solution {
+    fn of(answer: Packed, labels: Option<&Bound<PyAny>>) -> Solution {
         Solution {
             answer: Some(answer),
             labels: labels.map(|labels| labels.clone().unbind()),
@@ -46,7 +66,7 @@ impl Solution {
     fn record<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyAny>> {
         static DECODE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let record = self.record.get_or_try_init(py, || {
-            let json = serde_json::to_string(&self.answer).unwrap_or_default();
+            let json = self.answer.as_ref().map(|answer| &*answer.json);
             let decode = DECODE.import(py, "stroop._results", "solution")?;
             decode.call1((json, &self.labels)).map(Bound::unbind)
         });
@@ -57,7 +77,7 @@ impl Solution {
         &self,
         py: Python<'py>,
         name: &str,
-        of: fn(&Answer) -> Option<u64>,
+        of: fn(&Packed) -> Option<u64>,
     ) -> PyResult<Bound<'py, PyAny>> {
         match self.answer.as_ref().and_then(of) {
             Some(count) => Ok(count.into_pyobject(py)?.into_any()),
@@ -82,13 +102,13 @@ impl Solution {
     /// The number of `tasks`, or with `values` their total weight.
     #[getter]
     fn lower<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.bound(py, "lower", |answer| answer.lower.as_u64())
+        self.bound(py, "lower", |answer| answer.lower)
     }
 
     /// No set of tasks that can run together is larger, or with `values` weighs more.
     #[getter]
     fn upper<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.bound(py, "upper", |answer| answer.upper.as_u64())
+        self.bound(py, "upper", |answer| answer.upper)
     }
 
     /// Whether the bounds meet.
@@ -180,7 +200,7 @@ impl Solver {
                 request.answers(&data, 0, &request.hints, settings, monitor)
             }),
         };
-        let solution = |answer| Solution::of(answer, labels.as_ref());
+        let solution = |answer: Answer| Solution::of(answer.into(), labels.as_ref());
         Ok(answers?.into_iter().map(solution).collect())
     }
 
@@ -295,7 +315,7 @@ impl Request {
         items: &[Data],
         settings: &Settings,
         monitor: &Monitor,
-    ) -> Result<Vec<Vec<(usize, Answer)>>, Failure> {
+    ) -> Result<Vec<Vec<(usize, Packed)>>, Failure> {
         let mut files = Vec::new();
         for data in items {
             let path = data.path().filter(|_| !self.is_of_graphs());
@@ -359,7 +379,7 @@ impl Request {
                 }
                 let found = self.answers(data, index, hints(data), settings, &quiet);
                 let found = found.map_err(|failure| in_list(place, failure))?;
-                answers.extend(found.into_iter().map(|answer| (item, answer)));
+                answers.extend(found.into_iter().map(|answer| (item, answer.into())));
             }
             let done = batch.len() as u64 + done.fetch_add(batch.len() as u64, Ordering::Relaxed);
             monitor.report(Progress {
