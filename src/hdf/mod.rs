@@ -64,8 +64,8 @@ pub fn build(fill: impl FnOnce(&Group) -> Result<()>) -> Result<Vec<u8>, BuildEr
 /// Opens the file that `bytes` holds, and calls `read` on its root group.
 pub fn open<T>(bytes: &[u8], read: impl FnOnce(&Group) -> Result<T>) -> Result<T> {
     let access = FileAccess::build().core_filebacked(false).finish()?;
-    // SAFETY: the list is open, and the library only copies the buffer, whose length goes with it.
     sync(|| {
+        // SAFETY: the list is open, and the library only copies the buffer, whose length goes with it.
         h5check(unsafe {
             H5Pset_file_image(access.id(), bytes.as_ptr().cast_mut().cast(), bytes.len())
         })

@@ -308,9 +308,9 @@ impl Ranks {
 
     fn abort_for(&self, rank: usize) {
         tracing::error!("rank {rank} does not answer; run the same command to resume");
-        self.world
-            .iter()
-            .for_each(|world| world.abort(Fault::Resumable));
+        if let Some(world) = &self.world {
+            world.abort(Fault::Resumable);
+        }
     }
 }
 

@@ -219,5 +219,5 @@ fn a_density_stops_at_the_limit_where_overlaps_go_on() {
         load(Some("3")).unwrap(),
         [(100, 3), (100, 10), (1_000_000, 3)]
     );
-    assert!(load(None).unwrap_err().to_string().contains("limit"));
+    assert!(load(None).unwrap_err().to_string().contains("too large"));
 }
