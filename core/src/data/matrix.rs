@@ -203,7 +203,7 @@ impl Matrix {
         if let Some(sums) = self.sums() {
             return Some(sums);
         }
-        // A graph's matrix has an empty diagonal, unless its labels show it for what it is.
+        // A graph's matrix has an empty or a full diagonal, unless its labels show it for what it is.
         let loops = self.entries.iter().filter(|([a, b], _)| a == b).count();
         let [down, across] = &self.labels;
         let has_node_labels = down.is_given() && down == across && !down.is_numeric();
@@ -212,7 +212,9 @@ impl Matrix {
             |&([a, b], value): &Entry| (self.value([b, a]) / value - 1.0).abs() < 1e-6;
         let could_be_graph = rows == columns
             && loops < self.entries.len()
-            && (loops == 0 || has_node_labels && self.is_binary())
+            && (loops == 0
+                || (has_node_labels || loops == rows && !self.is_full_blocks())
+                    && self.is_binary())
             && (down == across
                 || !down.is_given()
                 || !across.is_given()
@@ -233,6 +235,18 @@ impl Matrix {
             let cause = "the matrix is symmetric, as that of a whole graph would be";
             ambiguous(cause.into(), readings.into_iter().flatten())
         })
+    }
+
+    /// Whether a symmetric matrix with a full diagonal is made of full blocks. Its capacity is then
+    /// their number, as a network and as an interference graph alike.
+    fn is_full_blocks(&self) -> bool {
+        let mut rows = vec![(u32::MAX, 0); self.shape[0]];
+        for &([row, column], _) in &self.entries {
+            let (first, count) = &mut rows[row as usize];
+            (*first, *count) = (column.min(*first), *count + 1);
+        }
+        let joins_equals = |&([a, b], _): &Entry| rows[a as usize] == rows[b as usize];
+        self.entries.iter().all(joins_equals)
     }
 
     /// An outer row or column that adds up the others, as a total does whatever its label.

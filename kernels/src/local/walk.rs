@@ -63,7 +63,7 @@ const ONE: u64 = 1 << 32;
 const HOTTEST: u64 = ONE / 300;
 /// The fewest drops per phase. A small network has too few movers to do without them.
 const FEWEST_DROPS: u64 = ONE / 32;
-/// Sets well beyond this size grow steadily to the end of a run, and are dear to copy, so they are
+/// Sets well beyond this size grow steadily to the end of a run, and are slow to copy, so they are
 /// kept only after ever larger gains.
 const STEADY: usize = 2048;
 

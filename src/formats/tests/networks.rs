@@ -362,3 +362,11 @@ fn names_keep_their_spaces_under_a_short_header_with_tabs() {
     let text = "A a\tB b\tC\nX x\t1\t0\t2\nY y\t0\t4\t0\n";
     assert_all_read(&NO_HINTS, "X x>A a X x>C Y y>B b", &[text]);
 }
+
+#[test]
+fn an_interference_matrix_may_have_a_full_diagonal() {
+    let text = "1 1 0 0\n1 1 1 0\n0 1 1 1\n0 0 1 1\n";
+    assert_all_refused(&[(text, "--graph")]);
+    assert!(read(text, &as_format(Format::Matrix)).is_ok());
+    assert_all_read(&NO_HINTS, "0>0 0>2 1>1 2>0 2>2", &["1 0 1\n0 1 0\n1 0 1\n"]);
+}

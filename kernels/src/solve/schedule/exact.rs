@@ -1,6 +1,6 @@
 //! The schedule's use of the exact searches: choosing one, and running it.
 
-use super::{ATTEMPT_PARTS, MAX_REMAINDER, Schedule, TRIAL_PARTS, worthwhile};
+use super::{ATTEMPT_PARTS, MAX_REMAINDER, Schedule, TRIAL_PARTS, safe_share, worthwhile};
 use crate::Kernel;
 use crate::driver::{Budget, Outcome, remember};
 use crate::solve::cost::Shape;
@@ -58,6 +58,29 @@ impl Schedule<'_, '_> {
         guesses.min_by_key(|guess| guess.nodes)
     }
 
+    /// Whether the piece is a network with nothing to shrink and no clusters. The guesses were fitted
+    /// to such networks, and there they beat a sample of a relaxation's tree, which is so narrow that
+    /// it can be a thousand times too low.
+    pub(super) fn is_featureless(&self) -> bool {
+        !self.has_only_graphs() && self.remainder.is_none() && !self.is_narrow
+    }
+
+    /// Runs a `proof`. The lowest of several estimates tends to be one that is too low, so a search
+    /// that was not the likeliest must win in a part of the time that the likeliest would take.
+    pub(super) fn run_proof(&mut self, proof: Estimate, size: usize) -> bool {
+        let left = self.run.budget.left();
+        let rival = (self.best_guess(size))
+            .filter(|likeliest| likeliest.search != proof.search)
+            .and_then(|likeliest| self.sample(likeliest.search, size, safe_share(left)));
+        match rival {
+            Some(rival) => {
+                self.decide(proof, size, rival.nodes / ATTEMPT_PARTS)
+                    || self.decide(rival, size, left)
+            }
+            None => self.decide(proof, size, left),
+        }
+    }
+
     /// The best search to refute `size`, from samples of the trees, if it takes at most `limit`.
     ///
     /// The likeliest search is sampled first. Any other is sampled if that is cheap beside the best
@@ -66,7 +89,13 @@ impl Schedule<'_, '_> {
         let has_cliques = self.graph_piece().0.graph_cliques.get().is_some();
         let is_near = self.is_within_reach(size, limit);
         let mut guesses: Vec<Estimate> = self.guesses(size).collect();
+        let likeliest = self.best_guess(size).map(|guess| guess.search);
         guesses.retain(|guess| match guess.search {
+            Search::Relaxation | Search::GraphRelaxation
+                if self.is_featureless() && Some(guess.search) != likeliest =>
+            {
+                false
+            }
             Search::GraphRelaxation => has_cliques && is_near,
             search => is_near || search.is_sampled_at_once() || self.has_only_graphs(),
         });

@@ -221,7 +221,7 @@ impl Schedule<'_, '_> {
             }
             let has_moved = match proof {
                 _ if self.wanted() > size => true,
-                Some(proof) => self.search_locally_before(proof) || self.decide(proof, size, left),
+                Some(proof) => self.search_locally_before(proof) || self.run_proof(proof, size),
                 None => self.bounds.upper < upper,
             };
             if !has_moved {
@@ -251,7 +251,7 @@ impl Schedule<'_, '_> {
         {
             self.search_remainder();
             let cap = proof.map_or(safe_share(left), |proof| proof.nodes);
-            if self.is_within_reach(self.wanted(), cap) {
+            if !self.is_featureless() && self.is_within_reach(self.wanted(), cap) {
                 proof = self.sample(search, self.wanted(), cap).or(proof);
             }
         }
