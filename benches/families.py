@@ -58,7 +58,7 @@ def geometric(rng: random.Random, n: int, degree: float, dimensions: int) -> Pai
         [complex(rng.random(), rng.random() * (dimensions - 1)) for _ in range(n)]
         for _ in range(2)
     )
-    pairs = itertools.product(range(n), repeat=2)
+    pairs = itertools.product(range(n), range(n))
     closest = sorted(pairs, key=lambda pair: abs(inputs[pair[0]] - outputs[pair[1]]))
     return set(closest[: round(n * degree)])
 
