@@ -127,7 +127,7 @@ def by_cp_sat(network: Any) -> int:
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     assert solver.solve(model) == cp_model.OPTIMAL
-    return int(round(solver.objective_value))
+    return round(float(solver.objective_value))
 
 
 def by_stroop(network: Any) -> int:
