@@ -90,7 +90,9 @@ def commands(folder: Path) -> Iterator[Sequence[object]]:
         write_activity(folder / f"output{tasks}.csv", inputs[1:] + inputs[:1], dice)
     yield row(f"extract hidden{{}}.csv output{{}}.csv {SOLVER}", (6, 60, 600), "tasks")
     yield row(
-        f"simulate --networks {{}} -o trained.h5 {SOLVER}", (2, 10, 100), "networks"
+        f"simulate --networks {{}} -o trained.h5 --force {SOLVER}",
+        (2, 10, 100),
+        "networks",
     )
 
     for size in (2, 60, 600):

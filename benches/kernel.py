@@ -1,7 +1,7 @@
 """Time the exact search of fresh `regular` networks: kernel.py [TABLE...] [--seed S].
 
 Tables: baseline, small, figure3, threads and hundred. The first three compare with the
-binary that BASELINE names. `hundred` takes half an hour.
+binary that BASELINE names. `hundred` takes most of an hour.
 """
 
 import argparse
