@@ -182,7 +182,14 @@ impl Schedule<'_, '_> {
             self.graph_piece().0.len() as u64,
             self.best_guess(self.wanted()),
         );
-        let nodes = guess.map_or(u64::MAX, |guess| guess.nodes / ATTEMPT_PARTS);
+        let nodes = match guess {
+            Some(guess) => guess.nodes / ATTEMPT_PARTS,
+            // The general search has no guess, but finds easy what the two-mask search does.
+            None if self.run.settings.kernel == Kernel::Graph => {
+                Search::TwoMask.guess(Shape::of(network), self.wanted())
+            }
+            None => u64::MAX,
+        };
         self.eliminate(nodes.min(4 * NODES_PER_TASK_TO_SHRINK * size));
         if nodes > NODES_PER_VERTEX_TO_RELAX * size && self.bound_by_cliques() {
             let nodes = nodes.min(SHORT_PROOF_NODES);
