@@ -17,5 +17,5 @@ pub mod slurm;
 pub mod sweep;
 
 pub use stroop_core::{
-    cost, data, ensemble, fault, kernels, labels, neural, profile, resources, solve, text,
+    cost, data, ensemble, fault, kernels, labels, neural, profile, resources, solve, table, text,
 };

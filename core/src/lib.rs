@@ -11,6 +11,7 @@ pub mod neural;
 pub mod profile;
 pub mod resources;
 pub mod solve;
+pub mod table;
 pub mod text;
 
 pub use stroop_kernels as kernels;

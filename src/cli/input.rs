@@ -2,10 +2,9 @@
 
 use crate::data::at_least_zero;
 use crate::formats::{Format, Hints};
-use clap::builder::BoolishValueParser;
 
 /// How a network's file is read.
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Reading")]
 pub struct InputArgs {
     #[command(flatten)]
@@ -16,18 +15,24 @@ pub struct InputArgs {
 }
 
 /// The flags without `--threshold`, of which `solve` takes a list.
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Reading")]
 pub struct LayoutArgs {
     /// How the file lists its tasks, where its contents do not tell
     #[arg(long)]
     format: Option<FormatName>,
-    /// Whether the first row names the columns, where the contents do not tell
-    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    header: Option<bool>,
-    /// Whether the first column of a matrix names the inputs, where the contents do not tell
-    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    row_labels: Option<bool>,
+    /// The columns of a list of tasks, each by its heading or by its number from 1
+    #[arg(long, value_name = "INPUT,OUTPUT[,WEIGHT]", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Whether the first row names the columns, or how many rows do
+    #[arg(long, value_name = "yes|no|COUNT", value_parser = parse_count)]
+    header: Option<usize>,
+    /// Whether the first column of a matrix names the inputs, or how many columns do
+    #[arg(long, value_name = "yes|no|COUNT", value_parser = parse_count)]
+    row_labels: Option<usize>,
+    /// What separates the cells of a text: tab, space, or a character such as ;
+    #[arg(long, value_name = "WHAT", value_parser = parse_separator)]
+    separator: Option<u8>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -58,11 +63,34 @@ impl LayoutArgs {
             format,
             header: self.header,
             row_labels: self.row_labels,
+            columns: self.columns.clone(),
+            separator: self.separator,
             threshold,
+            has_tolerance: false,
         }
     }
 }
 
 pub fn parse_at_least_zero(text: &str) -> Result<f64, Box<dyn std::error::Error + Send + Sync>> {
     Ok(at_least_zero(text.trim().parse()?)?)
+}
+
+fn parse_count(text: &str) -> Result<usize, &'static str> {
+    match &text.to_lowercase()[..] {
+        "yes" | "y" | "true" | "t" | "on" => Ok(1),
+        "no" | "n" | "false" | "f" | "off" => Ok(0),
+        count => count
+            .parse()
+            .map_err(|_| "expected yes, no or a whole number"),
+    }
+}
+
+fn parse_separator(text: &str) -> Result<u8, &'static str> {
+    match text.to_lowercase().as_bytes() {
+        b"tab" | b"\t" | br"\t" => Ok(b'\t'),
+        b"space" | b" " => Ok(b' '),
+        b"comma" => Ok(b','),
+        &[byte] if byte.is_ascii_punctuation() && !b"\"#%{".contains(&byte) => Ok(byte),
+        _ => Err("expected tab, space, or one character such as , ; or |"),
+    }
 }

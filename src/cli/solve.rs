@@ -3,7 +3,7 @@
 use super::input::{LayoutArgs, parse_at_least_zero};
 use super::solver::{SolverFlags, monitor_signals};
 use super::{Failure, progress};
-use crate::data::BadData;
+use crate::data::{BadData, Hints};
 use crate::fault::Fault;
 use crate::formats::{Contents, LabelledGraph, LabelledNetwork, read_graphs, read_networks};
 use crate::kernels::{Monitor, Settings};
@@ -67,6 +67,14 @@ impl Args {
     /// What is asked of each network.
     pub fn questions(&self) -> Result<Vec<Question>, BadData> {
         Question::each(&self.threshold, &self.tolerance, self.values)
+    }
+
+    /// How to read a network, so that all the `questions` can be asked of it.
+    pub fn hints(&self, questions: &[Question]) -> Hints {
+        Hints {
+            has_tolerance: self.tolerance.iter().any(|&tolerance| tolerance > 0.0),
+            ..self.layout.hints(Question::reading_threshold(questions))
+        }
     }
 }
 
@@ -173,8 +181,7 @@ fn read<'a>(
             }
         }
     } else {
-        let hints = args.layout.hints(Question::reading_threshold(questions));
-        let Contents { items, is_stack } = read_networks(file, &hints)?;
+        let Contents { items, is_stack } = read_networks(file, &args.hints(questions))?;
         if let Some(warning) = questions
             .iter()
             .find_map(|question| question.warning(&items[0]))

@@ -101,9 +101,8 @@ pub(super) fn parse(text: &str, heading: Heading) -> Result<Reading<Graph>, Flaw
         weighted.then(|| WEIGHTS_IGNORED.into()),
     ];
     Ok(Reading {
-        value: graph,
-        layout: kind,
         warnings: warnings.into_iter().flatten().collect(),
+        ..Reading::new(graph, kind)
     })
 }
 
@@ -168,9 +167,8 @@ impl Metis {
         self.edges.iter().for_each(|&[a, b]| graph.add_edge(a, b));
         let warnings = Vec::from_iter(self.is_weighted.then(|| WEIGHTS_IGNORED.into()));
         Ok(Reading {
-            value: graph,
-            layout: Metis::KIND,
             warnings,
+            ..Reading::new(graph, Metis::KIND)
         })
     }
 }

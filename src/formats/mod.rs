@@ -1,16 +1,11 @@
 //! Readers and writers for users' files: networks, graphs and arrays of numbers.
 //!
-//! A file with a signature is read by that. Any other text is tried in each layout of `grid` and
-//! `list`, and `layout` holds the rule that decides between them.
+//! A file with a signature is read by that. Any other text, and a sheet, is a [`crate::table`].
 
 mod array;
-mod cell;
 mod dimacs;
 mod error;
 mod figure;
-mod grid;
-mod layout;
-mod list;
 mod market;
 mod mat;
 mod mat73;
@@ -18,13 +13,11 @@ mod network;
 mod npy;
 mod npz;
 mod recording;
-mod rows;
 mod source;
 mod stack;
 mod table;
 #[cfg(test)]
 mod tests;
-mod text;
 mod write;
 mod xlsx;
 

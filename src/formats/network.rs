@@ -2,13 +2,12 @@
 
 use super::dimacs::{self, Metis};
 use super::error::{Flaw, Problem, ReadError};
-use super::layout::{Data, fit};
 use super::source::{self, Source};
 use super::stack::Stack;
-use super::{Format, Hints, LabelledGraph, LabelledNetwork};
+use super::{Hints, LabelledGraph, LabelledNetwork, market};
 use std::path::Path;
 use stroop_core::data::{self, BadData, Matrix, Reading};
-use stroop_kernels::Graph;
+use stroop_core::table::{Subject, Table};
 
 /// The networks or graphs in a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -121,6 +120,8 @@ fn logged<T, const N: usize>(
         }
     });
     let (path, layout, sizes) = (path.display(), readings[0].layout, sizes.join(", "));
+    let notes = readings[0].notes.iter().map(|note| format!("; {note}"));
+    let sizes = sizes + &String::from_iter(notes);
     match is_stack {
         true => tracing::info!(
             "{path}: read as a stack of {}, each {layout}: {sizes}",
@@ -136,59 +137,55 @@ fn logged<T, const N: usize>(
 }
 
 pub(super) fn parse_network(text: &str, hints: &Hints) -> Result<Reading<LabelledNetwork>, Flaw> {
-    let is_metis =
-        || hints.format.is_none() && hints.header.is_none() && dimacs::metis(text).is_some();
-    if let Some(kind) = dimacs::heading(text)
-        .map(|heading| heading.kind)
-        .or(is_metis().then_some(Metis::KIND))
-    {
-        return Err(Problem::GraphNotNetwork(kind).into());
+    let signed = dimacs::heading(text).map(|heading| heading.kind);
+    if let Some(kind) = signed.or_else(|| metis(text, hints).map(|_| Metis::KIND)) {
+        Err(Problem::GraphNotNetwork(kind).into())
+    } else if market::is_market(text) {
+        Ok(named(MARKET, market_matrix(text)?.network(hints)?))
+    } else if let Some(ends) = market::konect_ends(text) {
+        Ok(named(
+            KONECT,
+            market::read_konect(text, ends)?.network(hints)?,
+        ))
+    } else {
+        let layout = Table::open(text, hints)?.lay_out(hints, Subject::Network)?;
+        Ok(layout.network(hints)?)
     }
-    let fit = fit(text, hints, hints.format == Some(Format::Undirected))?;
-    let reading = match fit.data {
-        Data::Matrix(matrix) => matrix.network(hints)?,
-        Data::List(list) => list.network(hints)?,
-    };
-    Ok(Reading {
-        layout: fit.layout.unwrap_or(reading.layout),
-        ..reading
-    })
 }
 
 pub(super) fn parse_graph(text: &str, hints: &Hints) -> Result<Reading<LabelledGraph>, Flaw> {
-    let unlabelled = |Reading {
-                          value,
-                          layout,
-                          warnings,
-                      }: Reading<Graph>| Reading {
-        value: value.into(),
-        layout,
-        warnings,
-    };
     if let Some(heading) = dimacs::heading(text) {
-        return dimacs::parse(text, heading).map(unlabelled);
-    } else if hints.format.is_none()
-        && hints.header.is_none()
-        && let Some(metis) = dimacs::metis(text)
-    {
-        return Ok(unlabelled(metis.graph()?));
+        Ok(dimacs::parse(text, heading)?.map(LabelledGraph::from))
+    } else if let Some(metis) = metis(text, hints) {
+        Ok(metis.graph()?.map(LabelledGraph::from))
+    } else if market::is_market(text) {
+        Ok(named(MARKET, market_matrix(text)?.graph(hints)?))
+    } else if let Some(ends) = market::konect_ends(text) {
+        Ok(named(
+            KONECT,
+            market::read_konect(text, ends)?.graph(hints)?,
+        ))
+    } else {
+        let layout = Table::open(text, hints)?.lay_out(hints, Subject::Graph)?;
+        Ok(layout.graph(hints)?)
     }
-    let fit = fit(text, hints, true)?;
-    let reading = match fit.data {
-        Data::Matrix(matrix) => matrix.graph(hints)?,
-        Data::List(mut list) => {
-            // The vertices that a size line counts and no edge mentions all join an independent set.
-            let vertices = fit.nodes.min(Graph::MAX_VERTICES + 1);
-            let mut number = usize::from(!list.names().iter().any(|name| name == "0"));
-            while list.names().len() < vertices {
-                list.node(&number.to_string())?;
-                number += 1;
-            }
-            list.graph(hints)?
-        }
-    };
-    Ok(Reading {
-        layout: fit.layout.unwrap_or(reading.layout),
-        ..reading
-    })
+}
+
+const MARKET: &str = "a Matrix Market matrix";
+const KONECT: &str = "a KONECT edge list";
+
+fn named<T>(layout: &'static str, reading: Reading<T>) -> Reading<T> {
+    Reading { layout, ..reading }
+}
+
+fn market_matrix(text: &str) -> Result<Matrix, Flaw> {
+    let mut stack = Stack::default();
+    market::read(text, &mut stack)?;
+    Ok(stack.into_matrices().remove(0))
+}
+
+/// METIS has no signature, so any flag about tables says that the text is one of those.
+fn metis(text: &str, hints: &Hints) -> Option<Metis> {
+    let is_open = hints.format.is_none() && hints.header.is_none() && hints.columns.is_empty();
+    is_open.then(|| dimacs::metis(text))?
 }

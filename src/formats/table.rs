@@ -2,13 +2,12 @@
 
 use super::array::{Sink, entry_count};
 use super::error::{Flaw, ReadError};
-use super::grid::Grid;
 use super::source::{self, Source};
-use super::text::Text;
-use super::{Labels, MAX_ENTRIES, market};
+use super::{Hints, Labels, MAX_ENTRIES, market};
 use ndarray::ArrayD;
 use std::path::Path;
 use stroop_core::data::BadData;
+use stroop_core::table::Table;
 
 /// An array of two or three dimensions. Only text and spreadsheets have labels.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,20 +46,10 @@ pub fn read_array(path: &Path) -> Result<LabelledArray, ReadError> {
 }
 
 pub(super) fn parse(text: &str) -> Result<LabelledArray, Flaw> {
-    let text = Text::open(text)?;
-    let grid = Grid::of_measurements(&text);
-    let mut values = Vec::new();
-    let (shape, labels) = grid.walk(&text, |_, _, value| {
-        values.push(value.unwrap_or(f64::NAN));
-        match values.len() > MAX_ENTRIES {
-            true => Err(BadData::TooManyEntries.into()),
-            false => Ok(()),
-        }
-    })?;
-    let [row_labels, column_labels] =
-        labels.map(|names| names.map(Labels::from).unwrap_or_default());
+    let (values, [row_labels, column_labels]) =
+        Table::open(text, &Hints::default())?.measurements()?;
     Ok(LabelledArray {
-        values: ArrayD::from_shape_vec(&shape[..], values).expect("every row is whole"),
+        values: values.into_dyn(),
         from_matlab: false,
         row_labels,
         column_labels,

@@ -49,22 +49,15 @@ fn write_rows<W: Write>(
     Ok(())
 }
 
-/// Writes a line `input,output` per task, zero-based, under a header if they would not read without.
+/// Writes a line `input,output` per task, zero-based, under a header if they might not read without.
 pub fn write_edges(out: &mut impl Write, network: &Network) -> io::Result<()> {
     let write = |out: &mut dyn Write| {
         (network.tasks()).try_for_each(|task| writeln!(out, "{},{}", task.input, task.output))
     };
-    // Lines of only 0 and 1 would also be a matrix, those that all join a low number to a high
-    // one would also be an undirected graph, and a first line `0,1` would also be pandas' header.
-    let low = network.tasks().map(|task| task.input.min(task.output));
-    let high = network.tasks().map(|task| task.input.max(task.output));
-    let first = network.tasks().next().map(|task| (task.input, task.output));
-    let mut needs_header =
-        first == Some((0, 1)) || high.clone().all(|end| end < 2) || low.max() < high.min();
-    // A list that starts at input 0 has no size line, and one with a loop is no graph.
-    let is_plain =
-        matches!(first, Some((0, _))) && network.tasks().any(|task| task.input == task.output);
-    if !needs_header && !is_plain {
+    // Reading a long list back would take longer than writing it, and a header is always safe.
+    const MOST_READ_BACK: usize = 1 << 20;
+    let mut needs_header = network.task_count() > MOST_READ_BACK;
+    if !needs_header {
         let mut lines = Vec::new();
         write(&mut lines)?;
         needs_header = parse_network(&String::from_utf8_lossy(&lines), &Hints::default()).is_err();

@@ -1,11 +1,11 @@
 //! Lists of edges between named ends.
 
 use super::{
-    AS_EDGES, AS_GRAPH, AS_UNDIRECTED, BadData, Entry, Format, Hints, MAX_COMPONENTS, MAX_ENTRIES,
-    Reading, ambiguous, assemble, at_least_zero, excerpt, sort,
+    BadData, Entry, Format, Hints, MAX_COMPONENTS, MAX_ENTRIES, Reading, assemble, at_least_zero,
+    excerpt, on_both_sides, sort,
 };
 use crate::labels::{LabelledGraph, LabelledNetwork, Labels, plain_integer};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use stroop_kernels::Graph;
 
 /// Names that are whole numbers below this are looked up in an array, which is faster than hashing.
@@ -42,7 +42,7 @@ pub enum Ends {
 /// ```
 #[derive(Clone, Debug)]
 pub struct EdgeList {
-    ends: Ends,
+    pub(super) ends: Ends,
     names: Vec<String>,
     by_number: Vec<u32>,
     by_name: HashMap<String, u32>,
@@ -86,9 +86,10 @@ impl EdgeList {
         }
     }
 
-    /// Adds an edge. One that is repeated counts once, with its largest weight.
+    /// Adds an edge, and gives its ends as places in [`EdgeList::names`]. One that is repeated counts
+    /// once, with its largest weight.
     #[inline]
-    pub fn add(&mut self, first: &str, second: &str, weight: f64) -> Result<(), BadData> {
+    pub fn add(&mut self, first: &str, second: &str, weight: f64) -> Result<[u32; 2], BadData> {
         if !weight.is_finite() {
             let edge = format!(
                 "the edge between `{}` and `{}`",
@@ -111,7 +112,7 @@ impl EdgeList {
         };
         let ends = [start, self.node(second)?];
         self.edges.push((ends, weight));
-        Ok(())
+        Ok(ends)
     }
 
     /// Every name, in the order of first mention.
@@ -124,6 +125,11 @@ impl EdgeList {
         self.edges.iter().map(|&(ends, _)| ends)
     }
 
+    /// Whether some edge has weight 0.
+    pub(crate) fn has_absent_edge(&self) -> bool {
+        self.present().count() < self.edges.len()
+    }
+
     /// The network with a task for each edge.
     pub fn network(mut self, hints: &Hints) -> Result<Reading<LabelledNetwork>, BadData> {
         let is_undirected = match hints.format {
@@ -133,6 +139,11 @@ impl EdgeList {
         let mut layout = "an edge list";
         if is_undirected {
             let sides = self.sides()?;
+            let is_listed_by_side =
+                self.ends != Ends::Undirected && self.present().all(|[a, _]| !sides[a as usize]);
+            if hints.has_tolerance && !is_listed_by_side {
+                return Err(BadData::UnknownSides);
+            }
             // An absent edge may join two nodes of one side.
             self.edges
                 .retain(|&([a, b], _)| sides[a as usize] != sides[b as usize]);
@@ -145,7 +156,7 @@ impl EdgeList {
             }
             layout = "an undirected edge list";
         }
-        let [inputs, outputs] = self.renumber();
+        let ([inputs, outputs], shared) = self.renumber();
         let shape = [inputs.len(), outputs.len()];
         let (listed, mut repeat, mut contradiction) = (self.edges.len(), None, None);
         sort(&mut self.edges);
@@ -173,6 +184,7 @@ impl EdgeList {
         Ok(Reading {
             value: assemble(shape, self.edges, labels, hints.threshold)?,
             layout,
+            notes: Vec::from_iter(on_both_sides(shared)),
             warnings: warning.into_iter().collect(),
         })
     }
@@ -199,73 +211,16 @@ impl EdgeList {
                 vertices: Labels::from(names),
             },
             layout: "an edge list",
+            notes: Vec::new(),
             warnings: Vec::from_iter((loops > 0).then_some(warning)),
         })
     }
 
-    fn present(&self) -> impl Iterator<Item = [u32; 2]> + Clone {
+    pub(super) fn present(&self) -> impl Iterator<Item = [u32; 2]> + Clone {
         (self.edges.iter()).filter_map(|&(ends, weight)| (weight != 0.0).then_some(ends))
     }
 
-    /// Which of the two readings holds. They are the same unless some name is in both columns.
-    fn is_undirected(&self) -> Result<bool, BadData> {
-        if matches!(self.ends, Ends::InputOutput | Ends::Undirected) {
-            return Ok(self.ends == Ends::Undirected);
-        }
-        let mut is_first = vec![false; self.names.len()];
-        self.present()
-            .for_each(|[a, _]| is_first[a as usize] = true);
-        let shared = self.present().filter(|&[_, b]| is_first[b as usize]);
-        let mut shared = shared.map(|[_, b]| &self.names[b as usize]).peekable();
-        let Some(&name) = shared.peek() else {
-            return Ok(false);
-        };
-        if self.ends == Ends::NetworkX && self.is_node_by_node() && self.is_bipartite() {
-            return Ok(true);
-        }
-        // Inputs and outputs are often numbered alike, so a shared number proves less than a word.
-        let is_numbered = self.names.iter().all(|name| plain_integer(name).is_some());
-        if is_numbered && !self.could_be_graph() {
-            return Ok(false);
-        }
-        let undirected = self.is_bipartite().then_some(AS_UNDIRECTED);
-        let readings = [Some(AS_EDGES), undirected, Some(AS_GRAPH)];
-        let cause = format!("`{}` is in both columns", excerpt(name));
-        Err(ambiguous(cause, readings.into_iter().flatten()))
-    }
-
-    /// Whether numbered edges are as a program would list those of an undirected graph.
-    fn could_be_graph(&self) -> bool {
-        if self.present().any(|[a, b]| a == b) {
-            return false;
-        }
-        let number = |node: u32| plain_integer(&self.names[node as usize]);
-        let first = self.present().next();
-        let starts_mirrored = self.present().any(|[a, b]| Some([b, a]) == first);
-        let is_plausible = self.ends != Ends::Unknown
-            || starts_mirrored
-            || self.present().all(|[a, b]| number(a) < number(b))
-            || self.is_node_by_node()
-            || self.is_bipartite();
-        // Either every edge is listed from both ends, or none is.
-        is_plausible && {
-            let all: HashSet<_> = self.present().collect();
-            self.present()
-                .all(|[a, b]| all.contains(&[b, a]) == starts_mirrored)
-        }
-    }
-
-    /// Whether each node's edges come together, and no later edge mentions it, as in NetworkX.
-    fn is_node_by_node(&self) -> bool {
-        let (mut is_done, mut current) = (vec![false; self.names.len()], ABSENT);
-        self.present().all(|[a, b]| {
-            let is_new = a == current || !is_done[a as usize];
-            (is_done[a as usize], current) = (true, a);
-            is_new && !is_done[b as usize]
-        })
-    }
-
-    pub(super) fn is_bipartite(&self) -> bool {
+    pub(crate) fn is_bipartite(&self) -> bool {
         self.sides().is_ok()
     }
 
@@ -296,13 +251,18 @@ impl EdgeList {
             .collect())
     }
 
-    /// Numbers each end of the edges from 0, and gives up the names of each.
-    fn renumber(&mut self) -> [Vec<String>; 2] {
+    /// Numbers each end of the edges from 0, and gives up the names of each, with the number that
+    /// both ends share.
+    fn renumber(&mut self) -> ([Vec<String>; 2], usize) {
         let [(firsts, inputs), (seconds, outputs)] =
             [0, 1].map(|side| self.numbering(self.edges().map(|ends| ends[side])));
         for (ends, _) in &mut self.edges {
             *ends = [firsts[ends[0] as usize], seconds[ends[1] as usize]];
         }
+        let shared = inputs
+            .iter()
+            .filter(|&&node| seconds[node] != ABSENT)
+            .count();
         let mut name = |node: usize, is_needed_again| match is_needed_again {
             true => self.names[node].clone(),
             false => std::mem::take(&mut self.names[node]),
@@ -311,10 +271,8 @@ impl EdgeList {
             .into_iter()
             .map(|node| name(node, seconds[node] != ABSENT))
             .collect();
-        [
-            inputs,
-            outputs.into_iter().map(|node| name(node, false)).collect(),
-        ]
+        let outputs = outputs.into_iter().map(|node| name(node, false)).collect();
+        ([inputs, outputs], shared)
     }
 
     /// A place for each of the `mentioned` nodes, and the node at each place. Numbers are put in

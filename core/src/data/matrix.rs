@@ -1,11 +1,11 @@
 //! Matrices of ones, counts or weights.
 
 use super::{
-    AS_COLUMNS, AS_EDGES, AS_GRAPH, AS_MATRIX, AS_UNDIRECTED, BadData, EdgeList, Ends, Entry,
-    Format, Hints, MAX_COMPONENTS, MAX_ENTRIES, Reading, ambiguous, assemble, at_least_zero,
-    excerpt, is_total, sort,
+    BadData, EdgeList, Ends, Entry, Format, Hints, MAX_COMPONENTS, MAX_ENTRIES, Reading, assemble,
+    at_least_zero, excerpt, is_total, on_both_sides, sort,
 };
-use crate::labels::{LabelledGraph, LabelledNetwork, Labels, plain_integer};
+use crate::labels::{LabelledGraph, LabelledNetwork, Labels};
+use crate::table::{Frame, Subject};
 use ndarray::ArrayView2;
 use stroop_kernels::Graph;
 
@@ -22,11 +22,11 @@ use stroop_kernels::Graph;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Matrix {
-    shape: [usize; 2],
-    entries: Vec<Entry>,
-    labels: [Labels; 2],
+    pub(super) shape: [usize; 2],
+    pub(super) entries: Vec<Entry>,
+    pub(super) labels: [Labels; 2],
     /// It is a bare, full array, in which people also list edges.
-    is_array: bool,
+    pub(super) is_array: bool,
 }
 
 impl Matrix {
@@ -34,7 +34,7 @@ impl Matrix {
     /// without labels, which might instead list a task in each row.
     pub fn zeros(shape: [usize; 2], is_array: bool) -> Result<Matrix, BadData> {
         // An array that lists tasks has as many rows as there are tasks.
-        let most_rows = if is_array && shape[1] <= 3 && shape[1] >= 2 {
+        let most_rows = if is_array && shape[1] >= 2 && shape[0] > shape[1] {
             MAX_ENTRIES
         } else {
             MAX_COMPONENTS
@@ -93,7 +93,7 @@ impl Matrix {
             if let Some(name) = names.last().filter(|name| is_total(name)) {
                 return Err(BadData::Total(kind, name.clone()));
             }
-            self.is_array &= names.iter().all(|name| plain_integer(name).is_some());
+            self.is_array = false;
             self.labels[side] = names.into();
         }
         Ok(self)
@@ -112,24 +112,21 @@ impl Matrix {
     /// Whether this can only be a row per input and a column per output. Then so are the other
     /// matrices of its stack.
     pub fn is_plain(&mut self) -> bool {
-        !self.entries.is_empty() && self.settle().is_ok() && self.doubt().is_none()
+        !self.entries.is_empty() && self.settle().is_ok() && self.doubt(false).is_none()
     }
 
     /// The network with a task for each entry that is not zero, or is above the threshold in size.
     pub fn network(mut self, hints: &Hints) -> Result<Reading<LabelledNetwork>, BadData> {
         self.settle()?;
-        match hints.format {
-            Some(Format::Edges) => return self.listed_edges()?.network(hints),
-            Some(Format::Undirected) if self.is_list(hints) => {
-                return self.listed_edges()?.network(hints);
-            }
-            Some(Format::Undirected) => {
-                let mut reading = self.undirected_edges(hints)?.network(hints)?;
-                reading.layout = "the matrix of an undirected graph";
-                return Ok(reading);
-            }
-            None => self.doubt().map_or(Ok(()), Err)?,
-            Some(Format::Matrix) => {}
+        let is_graph = hints.format == Some(Format::Undirected);
+        if let Some((frame, hints)) = self.as_frame(hints, is_graph)? {
+            return frame.lay_out(&hints, Subject::Network)?.network(&hints);
+        } else if is_graph {
+            let mut reading = self.undirected_edges(hints)?.network(hints)?;
+            reading.layout = "the matrix of an undirected graph";
+            return Ok(reading);
+        } else if hints.format.is_none() {
+            self.doubt(hints.has_tolerance).map_or(Ok(()), Err)?;
         }
         self.check_zero(hints)?;
         let layout = match self.labels.each_ref().map(Labels::is_given) {
@@ -138,15 +135,19 @@ impl Matrix {
             [false, true] => "a matrix with column labels",
             [true, true] => "a matrix with row and column labels",
         };
+        let notes = Vec::from_iter(on_both_sides(self.shared_names()));
         let labelled = assemble(self.shape, self.entries, self.labels, hints.threshold)?;
-        Ok(Reading::new(labelled, layout))
+        Ok(Reading {
+            notes,
+            ..Reading::new(labelled, layout)
+        })
     }
 
     /// The graph that this symmetric matrix describes. The diagonal is ignored.
     pub fn graph(mut self, hints: &Hints) -> Result<Reading<LabelledGraph>, BadData> {
         self.settle()?;
-        if self.is_list(hints) {
-            return self.listed_edges()?.graph(hints);
+        if let Some((frame, hints)) = self.as_frame(hints, true)? {
+            return frame.lay_out(&hints, Subject::Graph)?.graph(&hints);
         }
         let vertices = self.symmetric(hints)?;
         let mut graph = Graph::new(self.shape[0])?;
@@ -169,165 +170,79 @@ impl Matrix {
         overflow.map_or(Ok(()), |&(at, sum)| Err(not_finite(at, sum)))
     }
 
-    fn value(&self, at: [u32; 2]) -> f64 {
+    pub(super) fn value(&self, at: [u32; 2]) -> f64 {
         let place = self.entries.binary_search_by_key(&at, |entry| entry.0);
         place.map_or(0.0, |place| self.entries[place].1)
     }
 
+    /// Whether no entry is 0.
+    pub(crate) fn is_full(&self) -> bool {
+        self.entries.len() == self.shape[0] * self.shape[1]
+    }
+
     fn check_zero(&self, hints: &Hints) -> Result<(), BadData> {
-        let is_full = self.entries.len() == self.shape[0] * self.shape[1];
-        match is_full && hints.threshold.is_none() && !self.is_binary() {
+        match self.is_full() && hints.threshold.is_none() && !self.is_binary() {
             true => Err(BadData::NoZero),
             false => Ok(()),
         }
     }
 
-    /// The other readings that the matrix has, if any.
-    fn doubt(&self) -> Option<BadData> {
+    /// How many words label both a row and a column.
+    fn shared_names(&self) -> usize {
+        if !self
+            .labels
+            .iter()
+            .all(|side| side.is_given() && !side.is_numeric())
+        {
+            return 0;
+        }
+        let names = |side: usize| (0..self.shape[side]).map(move |at| self.labels[side].name(at));
+        let down: foldhash::HashSet<_> = names(0).collect();
+        names(1).filter(|name| down.contains(name)).count()
+    }
+
+    /// The numbers as a table, if they are to be read as a list or hold their own labels, and the
+    /// hints with which to read that. A graph's matrix is square, so any other must be a list.
+    fn as_frame(&self, hints: &Hints, is_graph: bool) -> Result<Option<(Frame, Hints)>, BadData> {
         let [rows, columns] = self.shape;
-        let in_column = |column| self.entries.iter().filter(move |(at, _)| at[1] == column);
-        let could_list = self.is_array
-            && rows != columns
-            && self.has_edge_columns()
-            && in_column(0).chain(in_column(1)).any(|&(_, end)| end > 1.0)
-            && (columns == 2 || in_column(2).count() == rows);
-        if could_list {
-            let cause =
-                "the first two columns hold whole numbers, which may name inputs and outputs";
-            return Some(ambiguous(cause.into(), [AS_MATRIX, AS_EDGES]));
+        let is_narrow = self.is_array && rows != columns && matches!(columns, 2 | 3);
+        let is_list = hints.format == Some(Format::Edges)
+            || is_graph
+                && hints.format != Some(Format::Matrix)
+                && (is_narrow || self.may_list_by_column());
+        let has_labels = hints.header.max(hints.row_labels) > Some(0);
+        if !is_list && hints.columns.is_empty() && !(self.is_array && has_labels) {
+            return Ok(None);
+        } else if rows.saturating_mul(columns) > MAX_ENTRIES {
+            return Err(BadData::TooManyEntries);
         }
-        if self.could_list_by_column() {
-            let cause = "the two rows hold whole numbers, which may name inputs and outputs";
-            return Some(ambiguous(cause.into(), [AS_MATRIX, AS_COLUMNS]));
+        let is_turned = is_list && hints.columns.is_empty() && self.has_edge_rows();
+        let mut entries = self.entries.clone();
+        if is_turned {
+            entries.iter_mut().for_each(|(at, _)| at.reverse());
+            sort(&mut entries);
         }
-        if let Some(sums) = self.sums() {
-            return Some(sums);
-        }
-        // A graph's matrix has an empty or a full diagonal, unless its labels show it for what it is.
-        let loops = self.entries.iter().filter(|([a, b], _)| a == b).count();
-        let [down, across] = &self.labels;
-        let has_node_labels = down.is_given() && down == across && !down.is_numeric();
-        // Correlations are symmetric only up to rounding.
-        let is_mirrored =
-            |&([a, b], value): &Entry| (self.value([b, a]) / value - 1.0).abs() < 1e-6;
-        let could_be_graph = rows == columns
-            && loops < self.entries.len()
-            && (loops == 0
-                || (has_node_labels || loops == rows && !self.is_full_blocks())
-                    && self.is_binary())
-            && (down == across
-                || !down.is_given()
-                || !across.is_given()
-                || down.is_numeric() != across.is_numeric())
-            && self.entries.iter().all(is_mirrored);
-        could_be_graph.then(|| {
-            let any = Hints {
-                threshold: Some(0.0),
-                ..Hints::default()
-            };
-            let edges = self.clone().undirected_edges(&any);
-            let whole = edges.is_ok_and(|edges| edges.is_bipartite());
-            let readings = [
-                Some(AS_MATRIX),
-                whole.then_some(AS_UNDIRECTED),
-                Some(AS_GRAPH),
-            ];
-            let cause = "the matrix is symmetric, as that of a whole graph would be";
-            ambiguous(cause.into(), readings.into_iter().flatten())
-        })
-    }
-
-    /// Whether a symmetric matrix with a full diagonal is made of full blocks. Its capacity is then
-    /// their number, as a network and as an interference graph alike.
-    fn is_full_blocks(&self) -> bool {
-        let mut rows = vec![(u32::MAX, 0); self.shape[0]];
-        for &([row, column], _) in &self.entries {
-            let (first, count) = &mut rows[row as usize];
-            (*first, *count) = (column.min(*first), *count + 1);
-        }
-        let joins_equals = |&([a, b], _): &Entry| rows[a as usize] == rows[b as usize];
-        self.entries.iter().all(joins_equals)
-    }
-
-    /// An outer row or column that adds up the others, as a total does whatever its label.
-    fn sums(&self) -> Option<BadData> {
-        let is_sum = |side: usize, line: usize| {
-            // For each crossing line: the other entries less this one's, and how many those are.
-            let mut balances = vec![(0.0, 0u32); self.shape[1 - side]];
-            for &(at, value) in &self.entries {
-                let (balance, terms) = &mut balances[at[1 - side] as usize];
-                match at[side] as usize == line {
-                    true => *balance -= value,
-                    false => (*balance, *terms) = (*balance + value, *terms + 1),
-                }
-            }
-            let largest = self
-                .entries
-                .iter()
-                .fold(0.0, |most, entry| entry.1.abs().max(most));
-            // A single sum may well be chance.
-            balances
-                .iter()
-                .all(|(balance, _)| balance.abs() < 1e-9 * largest)
-                && balances.iter().filter(|&&(_, terms)| terms > 1).count() > 1
+        let [rows, columns] = if is_turned {
+            [columns, rows]
+        } else {
+            self.shape
         };
-        if self.is_binary() {
-            return None;
-        }
-        let mut lines =
-            (0..2).flat_map(|side| [(side, 0, "first"), (side, self.shape[side] - 1, "last")]);
-        let (side, _, place) = lines.find(|&(side, line, _)| is_sum(side, line))?;
-        Some(BadData::Sums(place, ["row", "column"][side]))
-    }
-
-    fn has_edge_columns(&self) -> bool {
-        matches!(self.shape[1], 2 | 3)
-            && (self.entries.iter()).all(|&(at, value)| at[1] == 2 || is_name(value))
-    }
-
-    /// Whether it has the form that `numpy.nonzero` gives: inputs in one row, and outputs in another.
-    fn has_edge_rows(&self) -> bool {
-        self.shape[0] == 2
-            && self.shape[1] > 3
-            && self.entries.iter().all(|&(_, value)| is_name(value))
-    }
-
-    fn could_list_by_column(&self) -> bool {
-        let mut seen = foldhash::HashSet::default();
-        let ends = |column| [0, 1].map(|row| self.value([row, column]) as u64);
-        self.has_edge_rows()
-            && !self.is_binary()
-            && !self.labels.iter().any(Labels::is_given)
-            && (0..self.shape[1] as u32).all(|column| seen.insert(ends(column)))
-    }
-
-    /// Whether the data, which is known to be a graph, lists its edges.
-    fn is_list(&self, hints: &Hints) -> bool {
-        let is_narrow = self.is_array && self.shape[0] != self.shape[1] && self.has_edge_columns();
-        let is_narrow = is_narrow || self.could_list_by_column();
-        hints.format == Some(Format::Edges) || is_narrow && hints.format != Some(Format::Matrix)
-    }
-
-    /// The edges that the rows list, or the columns if there are only two rows.
-    fn listed_edges(mut self) -> Result<EdgeList, BadData> {
-        if self.has_edge_rows() {
-            self.shape.reverse();
-            self.entries.iter_mut().for_each(|(at, _)| at.reverse());
-            sort(&mut self.entries);
-        }
-        if !self.has_edge_columns() {
-            return Err(BadData::NotEdgeArray);
-        }
-        let (mut list, mut entries) =
-            (EdgeList::new(Ends::Unknown), self.entries.iter().peekable());
-        for row in 0..self.shape[0] as u32 {
-            let mut cells = [0.0, 0.0, f64::from(self.shape[1] == 2)];
-            while let Some(&([_, column], value)) = entries.next_if(|(at, _)| at[0] == row) {
-                cells[column as usize] = value;
+        let (mut frame, mut entries) = (Frame::new(0, 0), entries.into_iter().peekable());
+        for row in 0..rows as u32 {
+            for column in 0..columns as u32 {
+                let entry = entries.next_if(|&(at, _)| at == [row, column]);
+                frame.number(entry.map_or(0.0, |(_, value)| value));
             }
-            list.add(&cells[0].to_string(), &cells[1].to_string(), cells[2])?;
+            frame.end_row();
         }
-        Ok(list)
+        let mut hints = hints.clone();
+        if is_list {
+            hints.format = hints.format.or(Some(Format::Edges));
+        }
+        if is_turned {
+            hints.columns = vec!["1".into(), "2".into()];
+        }
+        Ok(Some((frame, hints)))
     }
 
     /// Applies the threshold, checks that a graph is left, and gives its vertices' names.
@@ -340,6 +255,12 @@ impl Matrix {
         let threshold = at_least_zero(hints.threshold.unwrap_or(0.0))?;
         self.entries
             .retain(|([a, b], value)| a != b && value.abs() > threshold);
+        if self.is_triangle() {
+            let mirrored: Vec<_> =
+                (self.entries.iter().map(|&([a, b], value)| ([b, a], value))).collect();
+            self.entries.extend(mirrored);
+            sort(&mut self.entries);
+        }
         if let Some(([a, b], _)) = self
             .entries
             .iter()
@@ -368,7 +289,7 @@ impl Matrix {
         }
     }
 
-    fn undirected_edges(mut self, hints: &Hints) -> Result<EdgeList, BadData> {
+    pub(super) fn undirected_edges(mut self, hints: &Hints) -> Result<EdgeList, BadData> {
         let names = self.symmetric(hints)?;
         let mut list = EdgeList::new(Ends::Undirected);
         for &([a, b], weight) in self.entries.iter().filter(|([a, b], _)| a < b) {
@@ -376,10 +297,6 @@ impl Matrix {
         }
         Ok(list)
     }
-}
-
-fn is_name(value: f64) -> bool {
-    value.fract() == 0.0 && (0.0..1e15).contains(&value)
 }
 
 fn not_finite([row, column]: [u32; 2], value: f64) -> BadData {
@@ -391,7 +308,7 @@ pub fn stack_networks(
     mut stack: Vec<Matrix>,
     hints: &Hints,
 ) -> Result<Vec<Reading<LabelledNetwork>>, BadData> {
-    let mut hints = *hints;
+    let mut hints = hints.clone();
     if hints.format.is_none() && stack.iter_mut().any(Matrix::is_plain) {
         hints.format = Some(Format::Matrix);
     }

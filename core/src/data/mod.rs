@@ -3,17 +3,19 @@
 //! A misread network is a wrong capacity, so data that has two readings is refused, with the
 //! [`Hints`] that would settle it.
 
+mod doubt;
 mod edges;
+mod error;
 mod matrix;
 #[cfg(test)]
 mod tests;
 
 pub use edges::{EdgeList, Ends};
+pub use error::{BadData, Choice, Place};
 pub use matrix::{Matrix, stack_networks};
 
-use crate::fault::{Fault, Faulty};
 use crate::labels::{LabelledNetwork, Labels};
-use stroop_kernels::{GraphTooLarge, Network, Task};
+use stroop_kernels::{Network, Task};
 
 /// The most inputs, or outputs, that a user's network may have.
 pub const MAX_COMPONENTS: usize = 10_000_000;
@@ -33,16 +35,41 @@ pub enum Format {
 }
 
 /// What the user knows about the data. Whatever is `None` is read off the data itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hints {
     /// How the tasks are listed.
     pub format: Option<Format>,
-    /// Whether the first row of a text names the columns.
-    pub header: Option<bool>,
-    /// Whether the first column of a text matrix names the rows.
-    pub row_labels: Option<bool>,
+    /// How many rows at the top of a table name its columns.
+    pub header: Option<usize>,
+    /// How many columns of a matrix name its rows.
+    pub row_labels: Option<usize>,
+    /// The columns of a list that hold its inputs, its outputs and perhaps its weights: each a
+    /// heading, or a number from 1.
+    pub columns: Vec<String>,
+    /// The byte between the cells of a text. A space stands for any run of spaces and tabs.
+    pub separator: Option<u8>,
     /// Only entries whose size is above this are kept.
     pub threshold: Option<f64>,
+    /// The network is wanted for graded interference, where it matters which side holds the inputs.
+    pub has_tolerance: bool,
+}
+
+impl Hints {
+    /// These hints with another threshold.
+    pub fn above(&self, threshold: Option<f64>) -> Hints {
+        Hints {
+            threshold,
+            ..self.clone()
+        }
+    }
+
+    /// These hints, with `format` unless they give one.
+    pub fn or_format(&self, format: Format) -> Hints {
+        Hints {
+            format: self.format.or(Some(format)),
+            ..self.clone()
+        }
+    }
 }
 
 /// A network or a graph, and how the data was read to give it.
@@ -52,115 +79,33 @@ pub struct Reading<T> {
     pub value: T,
     /// The layout, such as "a matrix".
     pub layout: &'static str,
+    /// What else a reader should know of the reading, such as the columns that it ignores.
+    pub notes: Vec<String>,
     /// What was passed over, such as repeated edges.
     pub warnings: Vec<String>,
 }
 
 impl<T> Reading<T> {
-    /// A reading without warnings.
+    /// A reading without notes or warnings.
     pub fn new(value: T, layout: &'static str) -> Reading<T> {
         Reading {
             value,
             layout,
+            notes: Vec::new(),
             warnings: Vec::new(),
         }
     }
-}
 
-/// The data does not make a network or a graph. Rows and columns in messages count from 1.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs, reason = "each message says what its variant means")]
-pub enum BadData {
-    /// The cause, and each reading with the flags that choose it.
-    #[error("{cause}; say which it is:{}", choices(.readings))]
-    Ambiguous {
-        cause: String,
-        readings: Vec<[String; 2]>,
-    },
-    #[error("{0}: `{1}` is not a finite number")]
-    NotFinite(String, f64),
-    #[error("row {0}, column {1} lies outside the matrix")]
-    Outside(usize, usize),
-    #[error(
-        "the matrix has no zero, so every input would feed every output; \
-         add --threshold R to keep only the entries whose size is above R"
-    )]
-    NoZero,
-    #[error("a threshold or a tolerance is a number of at least 0, not {0}")]
-    Negative(f64),
-    #[error("there are {0} labels for {1} {2}s")]
-    LabelCount(usize, usize, &'static str),
-    #[error(
-        "two {0}s have the label `{1}`; rename one, or merge them if they are the same component"
-    )]
-    RepeatedLabel(&'static str, String),
-    #[error(
-        "the {0} {1} is the sum of the others; remove it if it is a total, or add --format matrix if it is part of the network"
-    )]
-    Sums(&'static str, &'static str),
-    #[error(
-        "the {0} `{1}` looks like a total; remove it, or rename it if it is part of the network"
-    )]
-    Total(&'static str, String),
-    #[error("the matrix of a graph is square, but this one has {0} rows and {1} columns")]
-    NotSquare(usize, usize),
-    #[error(
-        "the matrix of a graph is symmetric, but row {0}, column {1} holds an edge \
-         and row {1}, column {0} does not"
-    )]
-    NotSymmetric(usize, usize),
-    #[error(
-        "the matrix of a graph has the same labels down and across, but `{0}` stands for `{1}`"
-    )]
-    OtherLabels(String, String),
-    #[error(
-        "an array is an edge list only if it has two columns of whole numbers, and at most a third of weights, or else two rows of whole numbers"
-    )]
-    NotEdgeArray,
-    #[error("the edge between `{0}` and `{1}` has weight 0 on one line and not on another")]
-    Contradiction(String, String),
-    #[error(
-        "the edge between `{0}` and `{1}` closes a cycle of odd length, \
-         so the graph does not split into inputs and outputs"
-    )]
-    NotBipartite(String, String),
-    #[error("a network may have at most {MAX_COMPONENTS} inputs and as many outputs")]
-    TooManyComponents,
-    #[error("the limit of {MAX_ENTRIES} tasks or table entries is exceeded")]
-    TooManyEntries,
-    #[error("matrix {0} of the stack, counted from 0: {1}")]
-    InStack(usize, Box<BadData>),
-    #[error(transparent)]
-    GraphTooLarge(#[from] GraphTooLarge),
-}
-
-impl Faulty for BadData {
-    fn fault(&self) -> Fault {
-        Fault::Usage
+    /// The same reading of something that is made from the value.
+    pub fn map<U>(self, make: impl FnOnce(T) -> U) -> Reading<U> {
+        Reading {
+            value: make(self.value),
+            layout: self.layout,
+            notes: self.notes,
+            warnings: self.warnings,
+        }
     }
 }
-
-fn choices(readings: &[[String; 2]]) -> String {
-    let line = |[reading, flags]: &[String; 2]| format!("\n  {reading}: {flags}");
-    readings.iter().map(line).collect()
-}
-
-fn ambiguous(cause: String, readings: impl IntoIterator<Item = [&'static str; 2]>) -> BadData {
-    let readings = readings.into_iter().map(|pair| pair.map(String::from));
-    BadData::Ambiguous {
-        cause,
-        readings: readings.collect(),
-    }
-}
-
-const AS_MATRIX: [&str; 2] = ["a row per input and a column per output", "--format matrix"];
-const AS_EDGES: [&str; 2] = ["a line per task, with its input first", "--format edges"];
-const AS_COLUMNS: [&str; 2] = ["a column per task, with its input on top", "--format edges"];
-const AS_UNDIRECTED: [&str; 2] = [
-    "an undirected graph whose two sides are the inputs and outputs",
-    "--format undirected",
-];
-const AS_GRAPH: [&str; 2] = ["an interference graph", "stroop solve --graph"];
 
 /// A threshold or a tolerance, checked.
 pub fn at_least_zero(value: f64) -> Result<f64, BadData> {
@@ -184,6 +129,15 @@ pub fn excerpt(label: &str) -> String {
 pub fn is_total(label: &str) -> bool {
     let is = |word: &&str| label.eq_ignore_ascii_case(word);
     ["total", "totals", "grand total", "sum"].iter().any(is) || label == "All"
+}
+
+/// The note on names that are both an input and an output, which may show a graph.
+fn on_both_sides(count: usize) -> Option<String> {
+    match count {
+        0 => None,
+        1 => Some("1 name stands on both sides".into()),
+        _ => Some(format!("{count} names stand on both sides")),
+    }
 }
 
 /// A row, a column and a weight.

@@ -24,14 +24,18 @@ fn hints() -> impl Strategy<Value = Hints> {
     let formats = select(&[Format::Matrix, Format::Edges, Format::Undirected][..]);
     (
         option::of(formats),
-        any::<Option<bool>>(),
-        any::<Option<bool>>(),
+        option::of(0..4usize),
+        option::of(0..4usize),
+        select(&["", "", "", "2 1", "hue 3 1"][..]),
+        option::weighted(0.2, select(&b" ,\t"[..])),
     )
-        .prop_map(|(format, header, row_labels)| Hints {
+        .prop_map(|(format, header, row_labels, columns, separator)| Hints {
             format,
             header,
             row_labels,
-            threshold: None,
+            columns: columns.split_whitespace().map(String::from).collect(),
+            separator,
+            ..Hints::default()
         })
 }
 
@@ -87,10 +91,10 @@ proptest! {
     #[test]
     fn networks(text in texts(TABLE_PIECES), hints in hints()) {
         for hints in [hints, Hints::default()] {
-            if let Ok(labelled) = read(&text, &hints) {
-                let mut names = labelled.network.tasks().map(|task| labelled.task_name(task));
-                prop_assert!(names.all(|name| name.contains(" -> ")));
-            }
+            // Line ends are no part of a table.
+            let other = text.replace("\r\n", "\n").replace('\r', "\n") + "\n";
+            let network = |text| read(text, &hints).map(|labelled| labelled.network).ok();
+            prop_assert_eq!(network(&text), network(&other));
         }
     }
 

@@ -13,10 +13,13 @@ const NO_HINTS: Hints = Hints {
     format: None,
     header: None,
     row_labels: None,
+    columns: Vec::new(),
+    separator: None,
     threshold: None,
+    has_tolerance: false,
 };
 
-const fn as_format(format: Format) -> Hints {
+fn as_format(format: Format) -> Hints {
     Hints {
         format: Some(format),
         ..NO_HINTS

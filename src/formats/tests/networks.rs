@@ -58,6 +58,8 @@ fn labelled_matrices() {
         "say,key,look,\n1,1,0,hue\n0,0,1,word\n",
         ",name,say,key,look\n1,hue,1,1,0\n2,word,0,0,1\n",
         ",say,key,look\nhue,1,1,\nword,,,1\n",
+        ",say,key,look\nhue,x,X,\nword,,,x\n",
+        ",say,key,look\nhue,yes,yes,no\nword,no,no,yes\n",
         ",say,key,look\ntone,,,\nhue,1,1,\nword,,,1\n",
         ",say,key,look\nhue,4,12,0\nword,0,0,2\n",
         "species say key look\nhue 0.5 -1 0\n# so far\nword 0 0 2\n",
@@ -108,7 +110,7 @@ fn numbered_edge_lists() {
 fn a_task_is_not_taken_for_a_header() {
     assert_all_read(&NO_HINTS, "a>b a>d i>j", &["a,b\ni,j\na,d\n"]);
     assert_all_read(&NO_HINTS, "S1>say S2>key", &["S1,say\nS2,key\n"]);
-    assert_all_read(&NO_HINTS, "0>1 2>2", &["0,1\n2,2\n0,1\n"]);
+    assert_all_read(&NO_HINTS, "0>1 2>3", &["0,1\n2,3\n0,1\n"]);
     assert_all_read(&NO_HINTS, "cue>action cue>key", &["cue,action\ncue,key\n"]);
     assert_all_read(&NO_HINTS, "A>y a>y", &["a,y\nA,y\n"]);
     assert_all_read(&NO_HINTS, "CS+>x CS->x", &["CS+,x\nCS-,x\n"]);
@@ -132,7 +134,7 @@ fn hints_settle_what_the_contents_cannot() {
         &["hue,say\nHue,NA\nHue,say\n"],
     );
     let header = |given| Hints {
-        header: Some(given),
+        header: Some(usize::from(given)),
         ..NO_HINTS
     };
     let text = ["Reiz,Antwort\nhue,say\nword,say\n"];
@@ -141,7 +143,7 @@ fn hints_settle_what_the_contents_cannot() {
     assert_all_read(&header(true), "0>0 2>2", &["0,1\n0,0\n2,2\n"]);
     assert_all_read(&header(false), "0>0 0>1 2>2", &["0,1\n0,0\n2,2\n"]);
     let row_labels = Hints {
-        row_labels: Some(true),
+        row_labels: Some(1),
         ..NO_HINTS
     };
     assert_all_read(&row_labels, "1>0 2>1", &["1,1,0\n2,0,1\n"]);
@@ -151,12 +153,12 @@ fn hints_settle_what_the_contents_cannot() {
 fn a_file_with_two_readings_names_what_settles_it() {
     assert_all_refused(&[
         (
-            "0,1\n1,1\n",
+            "1,0\n1,1\n1,0\n",
             "a matrix: --format matrix\n  an edge list: --format edges",
         ),
         ("hue,1\nword,0\n", "an edge list: --format edges"),
         ("0,8,1\n0,9,1\n1,9,1\n", "an edge list: --format edges"),
-        ("6 4\n1 4\n1 5\n2 5\n3 6\n", "line of sizes: --header yes"),
+        ("6 4\n1 4\n1 5\n2 5\n3 6\n", "line of sizes): --header yes"),
         ("from,to\ns1,h1\nh1,r1\n", "`h1` is in both columns"),
         ("source,target\n0,1\n0,2\n1,3\n", "--format undirected"),
         ("2 1\n0 1\n3 2\n", "--format undirected"),
@@ -171,7 +173,8 @@ fn a_file_with_two_readings_names_what_settles_it() {
             "--format undirected",
         ),
         ("2,0,0,0\n0,1,0,0\n1,1,1,0\n3,1,1,1\n", "--row-labels no"),
-        ("1,2,2,4\n1,2,2,3\n", "--threshold"),
+        ("1,2,2,4\n1,2,2,3\n", "--columns"),
+        ("0.1,2.5\n1.5,2\n", "--threshold"),
         ("Reiz,Antwort\nhue,say\nword,say\n", "line 1 is a header"),
         ("x,y\nhue,say\nword,say\n", "line 1 is a header"),
         ("color,key\nred,f\ngreen,j\n", "line 1 is a header"),
@@ -184,11 +187,11 @@ fn a_file_with_two_readings_names_what_settles_it() {
         ("1,1,0\n2,0,1\n", "--row-labels yes"),
         (
             "input,output,block\nhue,say,1\nword,key,0\n",
-            "line 3, column 3: the column `block`",
+            "`block` may say which tasks are absent",
         ),
         (
             "input,output,used,notes\nhue,say,yes,\nword,key,no,\n",
-            "the column `used`",
+            "--columns input,output,used",
         ),
     ]);
 }
@@ -216,7 +219,7 @@ fn a_faulty_matrix_is_refused_at_its_fault() {
             ",a,b\nhue,yes,no\nword,1,0\ntone,0,1\n",
             "line 2, column 2: `yes`",
         ),
-        (",a,b,c\nhue,x,,x\nword,,x,\n", "`x` is not a number"),
+        (",a,b,c\nhue,x,,x\nword,,?,\n", "`x` is not a number"),
         (
             ",a,a\nhue,1,0\nword,0,1\n",
             "two columns have the label `a`",
@@ -255,7 +258,7 @@ fn a_faulty_edge_list_is_refused_at_its_fault() {
         ),
         (
             "hue,say,1\nword,say,\n",
-            "line 2, column 3: this line lacks the weight",
+            "line 2, column 3: this row lacks the weight",
         ),
         ("hue,say,1\nhue,say,0\n", "weight 0 on one line"),
         (
@@ -343,7 +346,7 @@ fn two_rows_of_whole_numbers_may_list_a_task_in_each_column() {
 #[test]
 fn a_graph_with_whole_weights_is_offered_as_undirected() {
     let path = "0 1 5\n1 2 5\n2 3 2\n3 4 7\n";
-    assert_all_refused(&[(path, "an undirected edge list: --format undirected")]);
+    assert_all_refused(&[(path, "outputs: --format undirected")]);
     assert_all_read(&as_format(Format::Undirected), "0>1 2>1 2>3 4>3", &[path]);
 }
 
@@ -352,7 +355,7 @@ fn totals_are_found_whatever_their_label() {
     let text = ",a,b,c\nx,1,0,4\ny,2,3,0\nz,0,1,0\nSumme,3,4,4\n";
     assert_all_refused(&[
         (text, "the last row is the sum of the others"),
-        ("3,1,2,0\n4,0,3,1\n4,4,0,0\n", "the first column is the sum"),
+        ("3,1,2,0\n4,0,3,1\n4,4,0,0\n", "first column is no total"),
     ]);
     assert!(read(text, &as_format(Format::Matrix)).is_ok());
 }

@@ -1,6 +1,6 @@
 //! Random networks, saved in random styles, are read back or refused: never misread.
 
-use super::{Format, LabelledNetwork, NO_HINTS, as_format, read, seeded, task_names};
+use super::{Format, Hints, LabelledNetwork, NO_HINTS, as_format, read, seeded, task_names};
 use crate::formats::{write_edges, write_labelled, write_matrix};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -150,7 +150,7 @@ proptest! {
     fn plain_matrices(matrix in matrices(1), spelling in spellings(), style in styles()) {
         let text = style.save(&cells(&matrix, spelling));
         let expected = Ok(network_of(&matrix));
-        let read = |text, hints| read(text, hints).map(|found| found.network);
+        let read = |text: &str, hints: &Hints| read(text, hints).map(|found| found.network);
         let found = read(&text, &NO_HINTS);
         prop_assert!(found == expected || found.is_err() && (matrix[0].len() == 2 || is_symmetric(&matrix)), "{text}{found:?}");
         let as_matrix = as_format(Format::Matrix);
@@ -192,6 +192,8 @@ proptest! {
         let text = style.save(&lines.iter().map(ends).collect::<Vec<_>>());
         let found = read(&text, &NO_HINTS).map(|found| task_names(&found));
         let may_be_unclear = header.is_empty() && (expected.len() < 16 || starts_unclearly) || header == "from to";
+ // Numbers on both sides may be a graph, and numbers beside words a tally.
+ let may_be_unclear = may_be_unclear || header.is_empty() && expected[0].split('>').any(|name| name.parse::<u8>().is_ok());
         let names_flag = found.as_ref().is_err_and(|why| why.contains(" --"));
         prop_assert!(found == Ok(expected) || may_be_unclear && names_flag, "{text}{found:?}");
     }
@@ -227,9 +229,10 @@ proptest! {
         prop_assert_eq!(found, Ok(task_names(&network.into())), "{}", text);
         let odd: Vec<_> = inputs.into_iter().collect();
         for names in [names, [odd.clone(), odd]] {
+            let may_be_graph = is_symmetric(&matrix) || names[0] == names[1] && matrix.len() == matrix[0].len();
             let expected = labelled(&matrix, names);
             let text = written(|out| write_labelled(out, &expected));
-            let hints = if is_symmetric(&matrix) { as_format(Format::Matrix) } else { NO_HINTS };
+            let hints = if may_be_graph { as_format(Format::Matrix) } else { NO_HINTS };
             prop_assert_eq!(read(&text, &hints), Ok(expected), "{}", text);
         }
     }

@@ -3,7 +3,8 @@
 //! A CSV library would not do: columns may be aligned with runs of blanks, and comments and
 //! NetworkX's `{...}` stand outside the quoting rules.
 
-use super::error::{Flaw, Problem};
+use crate::data::BadData;
+use std::ops::Range;
 
 /// How many rows are looked at to tell a file's layout, unless they hold many cells.
 const SAMPLE_ROWS: usize = 200;
@@ -35,6 +36,26 @@ impl<'a> Row<'a> {
         self.cells.get(column).copied().unwrap_or_default()
     }
 
+    /// The places on the screen that each cell covers, with a tab stop at every eighth.
+    pub fn spans(&self, whole: &str) -> impl Iterator<Item = Range<usize>> {
+        let offset = |part: &str| part.as_ptr() as usize - whole.as_ptr() as usize;
+        let line_end = whole[..offset(self.text)].rfind(['\n', '\r']);
+        let (mut at, mut place) = (line_end.map_or(0, |end| end + 1), 0);
+        let mut advance = move |to: usize| {
+            let step = |place: usize, c| {
+                if c == '\t' {
+                    place / 8 * 8 + 8
+                } else {
+                    place + 1
+                }
+            };
+            (place, at) = (whole[at..to].chars().fold(place, step), to);
+            place
+        };
+        (self.cells.iter())
+            .map(move |cell| advance(offset(cell))..advance(offset(cell) + cell.len()))
+    }
+
     /// Whether it has `width` cells, not counting empty ones after those.
     #[inline]
     pub fn fits(&self, width: usize) -> bool {
@@ -42,16 +63,16 @@ impl<'a> Row<'a> {
     }
 
     /// What to say of this row if it does not fit the `width` of `other`.
-    pub fn ragged(&self, other: &Row, width: usize) -> Problem {
+    pub fn ragged(&self, other: &Row, width: usize) -> BadData {
         let count = |row: &Row| row.cells.len().min(width).max(row.filled().len());
-        Problem::Ragged(count(self), other.line, count(other))
+        BadData::Ragged(count(self), other.line, count(other))
     }
 }
 
 /// A place in a text table. Clone it to look ahead.
 #[derive(Clone, Debug)]
 pub(super) struct Rows<'a> {
-    text: &'a str,
+    pub text: &'a str,
     at: usize,
     line: usize,
     pub separator: u8,
@@ -88,7 +109,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Fills `row` with the next line that is not empty, if there is one.
-    pub fn read(&mut self, row: &mut Row<'a>) -> Result<bool, Flaw> {
+    pub fn read(&mut self, row: &mut Row<'a>) -> Result<bool, BadData> {
         while self.at < self.text.len() {
             row.line = self.line;
             row.cells.clear();
@@ -148,7 +169,7 @@ impl<'a> Rows<'a> {
         self.line += 1;
     }
 
-    fn split_line(&mut self, cells: &mut Vec<&'a str>) -> Result<(), Flaw> {
+    fn split_line(&mut self, cells: &mut Vec<&'a str>) -> Result<(), BadData> {
         let by_blanks = self.separator == BLANKS;
         loop {
             // Most cells of a large matrix are one digit.
@@ -202,9 +223,9 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn quoted_cell(&mut self) -> Result<&'a str, Flaw> {
+    fn quoted_cell(&mut self) -> Result<&'a str, BadData> {
         let (start, line) = (self.at + 1, self.line);
-        let unclosed = || Problem::OpenQuote.on(line);
+        let unclosed = || BadData::OpenQuote.on(line);
         while self.peek() == b'"' {
             self.at += 2 + self.text[self.at + 1..].find('"').ok_or_else(unclosed)?;
         }

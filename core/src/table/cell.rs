@@ -1,9 +1,8 @@
-//! What one cell of a text table means.
+//! What one cell of a table means.
 
-use super::error::Problem;
+use crate::data::{BadData, excerpt};
+use crate::labels::plain_integer;
 use std::borrow::Cow;
-use stroop_core::data::excerpt;
-use stroop_core::labels::plain_integer;
 
 /// The number in a cell, however a program or a person spells it. `NA` and its kin are NaN.
 #[inline]
@@ -59,11 +58,11 @@ pub(super) fn integer(cell: &str) -> Option<u64> {
 
 /// The number in a cell. Where the table has shown no `decimal_commas`, `1,234` is refused.
 #[inline]
-pub(super) fn value(cell: &str, decimal_commas: bool) -> Result<f64, Problem> {
+pub(super) fn value(cell: &str, decimal_commas: bool) -> Result<f64, BadData> {
     if cell.len() > 4 && !decimal_commas && may_be_thousands(cell) {
-        return Err(Problem::DecimalOrThousands(excerpt(cell)));
+        return Err(BadData::DecimalOrThousands(excerpt(cell)));
     }
-    number(cell).ok_or_else(|| Problem::NotNumber(excerpt(cell), ""))
+    number(cell).ok_or_else(|| BadData::NotNumber(excerpt(cell)))
 }
 
 /// Whether a cell can only be a number with a decimal comma.
@@ -77,11 +76,36 @@ pub(super) fn are_of_a_series(a: &str, b: &str) -> bool {
     a.contains(char::is_numeric) && b.contains(char::is_numeric) && stem_a.eq(stem_b)
 }
 
-/// A cell as a label.
-pub(super) fn label(cell: &str) -> Cow<'_, str> {
-    if cell.as_bytes().contains(&b'"') {
-        cell.replace("\"\"", "\"").into()
-    } else {
-        cell.into()
+/// What a cell says, if it is a word for yes or no, or a tick.
+pub(super) fn mark(cell: &str) -> Option<bool> {
+    let is = |word: &&str| cell.eq_ignore_ascii_case(word);
+    match () {
+        _ if ["yes", "x", "✓"].iter().any(is) => Some(true),
+        _ => is(&"no").then_some(false),
     }
+}
+
+/// What a cell says, in any of the ways in which a column of a list says yes or no.
+pub(super) fn truth(cell: &str) -> Option<bool> {
+    match cell {
+        "y" | "Y" | "T" => Some(true),
+        "n" | "N" | "F" => Some(false),
+        _ => mark(cell).or_else(|| is_binary(cell).then(|| number(cell) == Some(1.0))),
+    }
+}
+
+/// Whether a cell has no value.
+pub(super) fn is_missing(cell: &str) -> bool {
+    cell.is_empty() || number(cell).is_some_and(f64::is_nan)
+}
+
+/// A cell as a label. MATLAB and NumPy write the number 7 as `7.0000000e+00`.
+#[inline]
+pub(super) fn label(cell: &str) -> Cow<'_, str> {
+    if !cell.bytes().any(|byte| matches!(byte, b'.' | b'+' | b'"')) {
+        return cell.into();
+    }
+    integer(cell)
+        .map_or_else(|| cell.replace("\"\"", "\""), |number| number.to_string())
+        .into()
 }

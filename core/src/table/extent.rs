@@ -1,74 +1,70 @@
-//! Finds a text table's separator, its width, and the titles and comments that are not part of it.
+//! Finds a table's width, and the titles and comments that are not part of it.
 
 use super::cell::{has_decimal_comma, is_binary, is_text};
-use super::error::{Flaw, Problem};
+use super::heading::headed_ends;
 use super::rows::{BLANKS, Row, Rows};
+use super::{Table, separator};
+use crate::data::{BadData, Hints};
 
-/// A table of text. No line that could be one of its rows is taken for a title or a comment.
-pub(super) struct Text<'a> {
-    rows: Rows<'a>,
-    /// The first rows, which are never none.
-    pub sample: Vec<Row<'a>>,
-    /// A row of data that has the usual number of cells.
-    pub typical: Row<'a>,
-    /// The number of columns, without empty ones at the end.
-    pub width: usize,
-}
-
-impl<'a> Text<'a> {
-    pub fn open(text: &'a str) -> Result<Text<'a>, Flaw> {
-        // Names hold commas more often than semicolons, and decimal commas come with semicolons.
-        let mut separators = [b'\t', b';', b',', b'|'].into_iter();
-        let separator = separators.find(|&separator| separates(text, separator));
-        let mut rows = Rows::new(text, separator.unwrap_or(BLANKS));
-        let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
+impl<'a> Table<'a> {
+    /// The table in a text. No line that could be one of its rows is taken for a title or a comment.
+    pub fn open(text: &'a str, hints: &Hints) -> Result<Table<'a>, BadData> {
+        let separator = hints.separator.unwrap_or_else(|| separator::of(text));
+        let mut rows = Rows::new(text, separator);
         let sample = rows.sample();
-        let table = unmarked(sample.iter().filter(|row| row.filled().len() > 1));
-        rows.margin = table.into_iter().map(indent).min().unwrap_or(0);
+        let is_word = |row: &&Row| row.filled().len() == 1 && is_text(row.cell(0));
+        let body = unmarked(
+            sample
+                .iter()
+                .skip_while(|row| row.is_marked || is_word(row)),
+        );
+        let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
+        rows.margin = body.into_iter().map(indent).min().unwrap_or(0);
         let sample = rows.sample();
         let Some((typical, width)) = typical(&sample) else {
             // The first row may be one that cannot be split.
             rows.read(&mut Row::default())?;
-            return Err(Problem::Empty.into());
+            return Err(BadData::Empty);
         };
-        let mut text = Text {
+        let mut table = Table {
             rows,
             sample: Vec::new(),
             typical,
             width,
+            titles: 0,
+            frame: None,
         };
-        text.sample = sample
-            .into_iter()
-            .filter(|row| !text.is_comment(row))
-            .collect();
-        let titles = (0..text.sample.len())
-            .take_while(|&at| text.is_title(at))
-            .count();
-        text.sample.drain(..titles);
-        match text.sample.is_empty() {
-            true => Err(Problem::Empty.into()),
-            false => Ok(text),
+        table.sample = (sample.into_iter().filter(|row| !table.is_comment(row))).collect();
+        // The upper rows of a header look like titles, so a count of several includes both.
+        if hints.header < Some(2) {
+            let titles = (0..table.sample.len()).take_while(|&at| table.is_title(at));
+            table.titles = titles.count();
+            table.sample.drain(..table.titles);
         }
+        if table.sample.is_empty() {
+            return Err(BadData::Empty);
+        } else if hints.separator.is_none() {
+            separator::check(&table)?;
+        }
+        Ok(table)
     }
 
-    pub fn is_split_at_blanks(&self) -> bool {
+    pub(super) fn is_split_at_blanks(&self) -> bool {
         self.rows.separator == BLANKS
     }
 
-    pub fn has_decimal_commas(&self) -> bool {
-        self.sample
-            .iter()
-            .flat_map(|row| &row.cells)
-            .any(|cell| has_decimal_comma(cell))
+    pub(super) fn has_decimal_commas(&self) -> bool {
+        let mut cells = self.sample.iter().flat_map(|row| &row.cells);
+        cells.any(|cell| has_decimal_comma(cell))
     }
 
     /// Visits the rows below the first `skipped` of the sample. An error's place is a row's line,
     /// and the column that `visit` gives, if any.
-    pub fn walk(
+    pub(super) fn walk(
         &self,
         skipped: usize,
-        mut visit: impl FnMut(&Row<'a>) -> Result<(), (Option<usize>, Problem)>,
-    ) -> Result<(), Flaw> {
+        mut visit: impl FnMut(&Row<'a>) -> Result<(), (Option<usize>, BadData)>,
+    ) -> Result<(), BadData> {
         let start = match skipped.checked_sub(1) {
             Some(last) => self.sample[last].line + 1,
             None => self.sample[0].line,
@@ -104,13 +100,18 @@ impl<'a> Text<'a> {
         if label.starts_with(' ') && !is_text(label.trim()) && !is_text(self.typical.cell(0)) {
             return false;
         }
-        let is_prose = row.text.contains(", ") && !self.typical.text.contains(", ");
+        let is_prose = self.is_prose(row);
         let is_stray = |&at: &usize| is_text(row.cell(at)) && !is_text(self.typical.cell(at));
         let strays = (1..=rest.len()).filter(is_stray).count();
         match rest.iter().any(|cell| is_text(cell)) || self.is_split_at_blanks() {
             true => !is_prose && 2 * strays < rest.len() && row.fits(self.width),
             false => !is_prose || row.fits(self.width),
         }
+    }
+
+    /// Whether a line has a sentence's commas, where the table's rows have none.
+    pub(super) fn is_prose(&self, row: &Row) -> bool {
+        row.text.contains(", ") && !self.typical.text.contains(", ")
     }
 
     /// Whether a row of the sample is a title, given that those above it are.
@@ -123,12 +124,14 @@ impl<'a> Text<'a> {
         } else if cells.next().is_none() {
             return length == 1 || self.width > 2;
         } else if length == self.width
+            || headed_ends(row).is_some() && !self.is_split_at_blanks()
             || length == last && row.fits(self.width) && is_text(self.typical.cell(last))
         {
             return false;
         }
         let is_header = |row: &Row| {
-            let has_words = is_text(row.cell(last)) && !is_text(self.typical.cell(last));
+            let has_words = is_text(row.cell(last)) && !is_text(self.typical.cell(last))
+                || headed_ends(row).is_some();
             row.filled().len() == self.width && (has_words || row.cell(0).is_empty())
         };
         if row.is_marked || below.iter().take(8).any(is_header) {
@@ -136,7 +139,9 @@ impl<'a> Text<'a> {
         }
         // R writes a header one cell short, above a column of labels.
         let is_short_header = length == last && !below.iter().all(|row| is_binary(row.cell(0)));
-        let kinds = |row: &Row| [0, row.filled().len() - 1].map(|at| is_text(row.cell(at)));
+        // A row that only lacks a weight, or has a cell too many, starts as the others do.
+        let starts_otherwise = (0..length.min(self.width))
+            .any(|at| is_text(row.cell(at)) != is_text(self.typical.cell(at)));
         let is_sentence = length > self.width + 1
             && row
                 .cells
@@ -146,12 +151,14 @@ impl<'a> Text<'a> {
                 .iter()
                 .flat_map(|row| &row.cells)
                 .any(|cell| row.cells.contains(cell));
-        !is_short_header && (kinds(row) != kinds(&self.typical) || is_sentence)
+        !is_short_header && (starts_otherwise || is_sentence || self.is_prose(row))
     }
 }
 
 /// The rows that do not start with `#` or `%`, unless too few are left to judge by.
-fn unmarked<'r, 'a>(rows: impl Iterator<Item = &'r Row<'a>> + Clone) -> Vec<&'r Row<'a>> {
+pub(super) fn unmarked<'r, 'a>(
+    rows: impl Iterator<Item = &'r Row<'a>> + Clone,
+) -> Vec<&'r Row<'a>> {
     let is_enough = rows.clone().filter(|row| !row.is_marked).count() > 1;
     rows.filter(|row| !row.is_marked || !is_enough).collect()
 }
@@ -187,44 +194,4 @@ fn typical<'a>(sample: &[Row<'a>]) -> Option<(Row<'a>, usize)> {
         (*body.iter().max_by_key(|row| row.filled().len())?).clone(),
         width,
     ))
-}
-
-fn separates(text: &str, separator: u8) -> bool {
-    let all = Rows::new(text, separator).sample();
-    // NetworkX's attributes and quoted names hold separators of their own.
-    let is_inside = |start: &str| start.contains(" {'") || start.matches('"').count() % 2 == 1;
-    let is_split = |row: &Row| row.cells.len() > 1 && !is_inside(row.cells[0]);
-    let sample = all
-        .iter()
-        .filter(|row| !row.is_marked || row.cells.len() > 1 && !row.text.contains(", "));
-    let sample = unmarked(sample);
-    // Titles may outnumber the rows of a small table, but they come first.
-    let titles = sample
-        .iter()
-        .take(8)
-        .take_while(|row| !is_split(row))
-        .count();
-    let splits_most = 2 * sample.iter().filter(|row| is_split(row)).count() > sample.len() - titles;
-    // Semicolons may only end MATLAB's rows, and tabs may only pad commas.
-    let only_pads = |row: &&Row| row.filled().len() < 2 || row.cells[0].ends_with([',', ';']);
-    // Tabs that align columns come in runs of any length.
-    let is_even = |rows: &[Row]| {
-        let rows = unmarked(rows.iter());
-        rows.iter()
-            .all(|row| row.cells.len() == rows[0].cells.len())
-    };
-    // R's header is one cell short, which leaves the rest even.
-    let has_short_header = || {
-        all.len() > 2
-            && is_even(&all[1..])
-            && all[0].cells.len() + 1 == all[1].cells.len()
-            && is_text(all[0].cell(0))
-    };
-    let only_aligns = || {
-        separator == b'\t'
-            && !is_even(&all)
-            && !has_short_header()
-            && is_even(&Rows::new(text, BLANKS).sample())
-    };
-    splits_most && !sample.iter().all(only_pads) && !only_aligns()
 }
