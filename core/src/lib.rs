@@ -4,6 +4,7 @@
 mod cholesky;
 pub mod cost;
 pub mod data;
+pub mod decimal;
 pub mod ensemble;
 pub mod fault;
 pub mod labels;

@@ -2,7 +2,8 @@
 
 use super::error::{Flaw, Problem};
 use std::io::Read;
-use stroop_core::data::{BadData, excerpt};
+use stroop_core::data::{BadData, MAX_ENTRIES, excerpt};
+use stroop_core::decimal;
 
 /// Receives an array of two or three dimensions: its shape, then its nonzero entries in any order.
 /// The axes are those that NumPy or MATLAB shows. In a matrix, the third index is 0.
@@ -13,8 +14,52 @@ pub(super) trait Sink {
     fn entry(&mut self, at: [usize; 3], value: f64) -> Result<(), Flaw>;
 }
 
+/// How a type of number adds up, where an `f64` would give another sum.
+pub(super) type Sum = fn(f64, f64) -> f64;
+
+/// The sum of booleans that are not zero.
+pub(super) const EITHER: Sum = |_, _| 1.0;
+
+/// Passes on the sparse matrix that `read` gives, with each repeated entry added up by `sum`.
+pub(super) fn with_sum(
+    sum: Option<Sum>,
+    sink: &mut dyn Sink,
+    read: impl FnOnce(&mut dyn Sink) -> Result<(), Flaw>,
+) -> Result<(), Flaw> {
+    struct Held<'a>(&'a mut dyn Sink, Vec<([usize; 2], f64)>);
+
+    impl Sink for Held<'_> {
+        fn shape(&mut self, shape: &[usize], is_sparse: bool) -> Result<(), Flaw> {
+            self.0.shape(shape, is_sparse)
+        }
+
+        fn entry(&mut self, [row, column, _]: [usize; 3], value: f64) -> Result<(), Flaw> {
+            if self.1.len() == MAX_ENTRIES {
+                return Err(BadData::TooManyEntries.into());
+            } else if value != 0.0 {
+                self.1.push(([row, column], value));
+            }
+            Ok(())
+        }
+    }
+
+    let Some(sum) = sum else {
+        return read(sink);
+    };
+    let mut held = Held(sink, Vec::new());
+    read(&mut held)?;
+    let Held(sink, mut entries) = held;
+    entries.sort_by_key(|&(at, _)| at);
+    entries.chunk_by(|a, b| a.0 == b.0).try_for_each(|repeats| {
+        let ([row, column], first) = repeats[0];
+        let others = repeats[1..].iter().map(|&(_, value)| value);
+        sink.entry([row, column, 0], others.fold(first, sum))
+    })
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
+    Boolean,
     Signed,
     Unsigned,
     Float,
@@ -38,11 +83,21 @@ impl Element {
         };
         let unused = 64 - 8 * self.size;
         match (self.kind, self.size) {
+            (Kind::Boolean, _) => f64::from(bits != 0),
             (Kind::Unsigned, _) => bits as f64,
             (Kind::Signed, _) => ((bits << unused) as i64 >> unused) as f64,
             (Kind::Float, 8) => f64::from_bits(bits),
-            (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
-            (Kind::Float, _) => half_precision(bits as u16),
+            (Kind::Float, 4) => decimal::from_single(f32::from_bits(bits as u32)),
+            (Kind::Float, _) => decimal::from_half(bits as u16),
+        }
+    }
+
+    /// How SciPy adds up the repeated entries of a sparse matrix of this type.
+    pub fn sum(self) -> Option<Sum> {
+        match (self.kind, self.size) {
+            (Kind::Boolean, _) => Some(EITHER),
+            (Kind::Float, 4) => Some(|a, b| decimal::from_single(a as f32 + b as f32)),
+            _ => None,
         }
     }
 
@@ -126,21 +181,6 @@ pub(super) fn entry_count(shape: &[usize]) -> Result<usize, BadData> {
     count.ok_or(BadData::TooManyEntries)
 }
 
-fn half_precision(bits: u16) -> f64 {
-    let fraction = f64::from(bits & 0x3ff) / 1024.0;
-    let magnitude = match bits >> 10 & 0x1f {
-        0 => fraction * 2f64.powi(-14),
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        exponent => (1.0 + fraction) * 2f64.powi(i32::from(exponent) - 15),
-    };
-    if bits >> 15 == 1 {
-        -magnitude
-    } else {
-        magnitude
-    }
-}
-
 /// The shape of a matrix, or of a stack of matrices.
 pub(super) fn checked_shape(shape: &[u64]) -> Result<Vec<usize>, Problem> {
     let length = |&length| usize::try_from(length).map_err(|_| BadData::TooManyEntries.into());
@@ -179,6 +219,9 @@ impl Sparse {
     }
 }
 
+/// The contents of a MATLAB cell array.
+pub(super) const CELLS: &str = "cells";
+
 /// A variable of a .mat or .npz file, a field of a struct, or a sheet.
 pub(super) struct Variable {
     pub name: String,
@@ -211,6 +254,24 @@ pub(super) fn choose(variables: &[Variable], wanted: Option<&str>) -> Result<usi
         _ if variables.is_empty() => return Err(Problem::Empty),
         Some(wanted) => places.retain(|&place| variables[place].name == wanted),
         None => places.retain(|&place| variables[place].other_contents.is_none()),
+    }
+    // Beside a cell array, a lone number or vector is more likely its sizes than the network.
+    let is_table = |&place: &usize| {
+        variables[place].is_matrix()
+            && variables[place]
+                .shape
+                .iter()
+                .filter(|&&length| length > 1)
+                .count()
+                > 1
+    };
+    let is_cells = |variable: &&Variable| {
+        variable.other_contents == Some(CELLS) && wanted.is_none_or(|name| name == variable.name)
+    };
+    if let Some(cells) = variables.iter().find(is_cells)
+        && !places.iter().any(is_table)
+    {
+        return Err(Problem::CellArray(excerpt(&cells.name)));
     }
     if places.iter().any(|&place| variables[place].is_matrix()) {
         places.retain(|&place| variables[place].is_matrix());

@@ -1,7 +1,7 @@
 //! Graphs in the text formats of the DIMACS and PACE challenges, and of METIS.
 
 use super::error::{Flaw, Problem};
-use stroop_core::data::{BadData, Reading};
+use stroop_core::data::{BadData, Reading, excerpt};
 use stroop_kernels::Graph;
 
 /// The numbered lines of a text.
@@ -25,28 +25,69 @@ pub(super) struct Heading {
     edges: usize,
 }
 
-pub(super) fn heading(text: &str) -> Option<Heading> {
+/// The number of the `p` line that opens a text, its problem, and the words after that.
+fn problem_line(text: &str) -> Option<(usize, String, Vec<&str>)> {
     let (line, first) = statements(text).next()?;
-    let first = first.get(..first.len().min(100))?.to_ascii_lowercase();
-    let words: Vec<_> = first.split_ascii_whitespace().collect();
-    let ["p", problem, vertices, edges, ref rest @ ..] = words[..] else {
+    let mut words = first.split_ascii_whitespace();
+    let (Some("p" | "P"), Some(problem)) = (words.next(), words.next()) else {
         return None;
     };
     // A row of a matrix could be labelled `p`.
-    if problem.parse::<f64>().is_ok() || rest.len() > 1 {
-        return None;
+    let is_word = problem.parse::<f64>().is_err();
+    is_word.then(|| (line, problem.to_ascii_lowercase(), words.take(5).collect()))
+}
+
+/// What a text is, if its problem is posed on a plain graph.
+fn graph_kind(problem: &str) -> Option<&'static str> {
+    match problem {
+        "edge" | "edges" | "col" | "clq" => Some("a DIMACS graph"),
+        "td" | "tdp" | "tw" | "tww" | "vc" | "ds" | "cep" => Some("a PACE graph"),
+        _ => None,
     }
-    let is_dimacs = matches!(problem, "edge" | "edges" | "col" | "clq");
+}
+
+/// The first two of two or three `sizes`.
+fn two_sizes(sizes: &[&str]) -> Option<[usize; 2]> {
+    match sizes {
+        [a, b] | [a, b, _] => Some([a.parse().ok()?, b.parse().ok()?]),
+        _ => None,
+    }
+}
+
+pub(super) fn heading(text: &str) -> Option<Heading> {
+    let (line, problem, sizes) = problem_line(text)?;
+    let [vertices, edges] = two_sizes(&sizes)?;
     Some(Heading {
         line,
-        kind: if is_dimacs {
-            "a DIMACS graph"
-        } else {
-            "a PACE graph"
-        },
-        vertices: vertices.parse().ok()?,
-        edges: edges.parse().ok()?,
+        kind: graph_kind(&problem)?,
+        vertices,
+        edges,
     })
+}
+
+/// The refusal of a text whose `p` line poses a problem on something other than a plain graph.
+pub(super) fn foreign(text: &str) -> Option<Problem> {
+    const LIST_EDGES: &str = "write the graph that you mean under a line `p edge VERTICES EDGES`";
+    let (_, problem, sizes) = problem_line(text)?;
+    let are_counts = !sizes.is_empty() && sizes.iter().all(|size| size.parse::<u128>().is_ok());
+    let known = match &*problem {
+        "hs" => Some(("a PACE hitting-set problem (`p hs`)", LIST_EDGES)),
+        "htd" => Some(("a PACE hypergraph (`p htd`)", LIST_EDGES)),
+        "cnf" | "wcnf" | "dnf" | "sat" => Some(("a DIMACS satisfiability formula", LIST_EDGES)),
+        "sp" => Some(("a DIMACS shortest-path problem (`p sp`)", LIST_EDGES)),
+        "max" | "min" => Some(("a DIMACS network-flow problem", LIST_EDGES)),
+        "asn" => Some(("a DIMACS assignment problem (`p asn`)", LIST_EDGES)),
+        "ocr" => Some((
+            "a PACE crossing-minimisation problem (`p ocr`)",
+            "keep only its edges, under a line `input output`",
+        )),
+        _ => None,
+    };
+    match known.filter(|_| are_counts) {
+        Some((kind, remedy)) => Some(Problem::Foreign(kind, remedy)),
+        None if graph_kind(&problem).is_some() => None,
+        None => two_sizes(&sizes).map(|_| Problem::UnknownDimacs(excerpt(&problem))),
+    }
 }
 
 /// Reads the lines below the heading. PACE leaves out the `e` before each edge.

@@ -129,6 +129,20 @@ pub(super) enum Problem {
     NoSuchVariable(String, String),
     #[error("the file holds no numeric matrix, only {0}; save the matrix as a variable of its own")]
     NoMatrix(String),
+    #[error(
+        "`{0}` is a MATLAB cell array, which cannot be read; if it holds matrices of one size, \
+         save `cat(3, {0}{{:}})`, and otherwise save each matrix as a variable of its own"
+    )]
+    CellArray(String),
+    #[error(
+        "cell {0} of {1} {2}; open the workbook in Excel, or recalculate it in LibreOffice, and save it"
+    )]
+    InSheet(String, String, &'static str),
+    #[error(
+        "this is a DIMACS or PACE file of the unknown problem `p {0}`; \
+         if it lists the edges of a plain graph, write `p edge` there"
+    )]
+    UnknownDimacs(String),
     #[error("only a .mat, .npz or .xlsx file has variables or sheets to choose from")]
     NoVariables,
     #[error("expected {0}")]

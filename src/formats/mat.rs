@@ -5,7 +5,8 @@
 //! Here only the chosen variable is unpacked, as a stream.
 
 use super::array::{
-    Element, Kind, Sink, Sparse, Variable, checked_shape, choose, entry_count, indices,
+    CELLS, EITHER, Element, Kind, Sink, Sparse, Variable, checked_shape, choose, entry_count,
+    indices, with_sum,
 };
 use super::error::{Flaw, Problem};
 use flate2::read::ZlibDecoder;
@@ -216,7 +217,10 @@ impl<'a> Fields<'a> {
 
     fn values(&mut self, shape: &[usize], flags: usize, sink: &mut dyn Sink) -> Result<(), Flaw> {
         if flags & 0xff == SPARSE_CLASS {
-            return self.sparse([shape[0], shape[1]], flags & LOGICAL_FLAG != 0, sink);
+            let logical = flags & LOGICAL_FLAG != 0;
+            return with_sum(logical.then_some(EITHER), sink, |sink| {
+                self.sparse([shape[0], shape[1]], logical, sink)
+            });
         }
         self.next(|element, length, bytes| {
             if entry_count(shape)? != length / element.size {
@@ -239,7 +243,7 @@ impl<'a> Fields<'a> {
         let other_contents = match class {
             SPARSE_CLASS..=15 if flags & COMPLEX_FLAG != 0 => Some("complex numbers"),
             SPARSE_CLASS..=15 => None,
-            1 => Some("cells"),
+            1 => Some(CELLS),
             STRUCT_CLASS => Some("a struct"),
             4 => Some("text"),
             _ => Some("an object, such as a table"),

@@ -1,13 +1,14 @@
 //! MATLAB's .mat files of version 7.3, which are HDF5 with every matrix transposed.
 
 use super::MAX_ENTRIES;
-use super::array::{Sink, Sparse, Variable, checked_shape, choose, entry_count};
+use super::array::{CELLS, Sink, Sparse, Variable, checked_shape, choose, entry_count};
 use super::error::{Flaw, Problem};
 use super::mat::{MAX_DEPTH, looks_in_structs};
-use hdf5_metno::types::{FixedAscii, TypeDescriptor};
+use hdf5_metno::types::{FixedAscii, FloatSize, TypeDescriptor};
 use hdf5_metno::{Dataset, File, Group, H5Type, Location};
 use std::path::Path;
 use stroop_core::data::BadData;
+use stroop_core::decimal;
 
 /// Chunks that were never written take no space, so a tiny file can claim any size.
 const MAX_DENSE_ENTRIES: usize = 1 << 32;
@@ -115,9 +116,17 @@ fn other_contents(variable: &Location) -> Option<&'static str> {
     {
         "double" | "single" | "logical" | "int" => None,
         "char" => Some("text"),
-        "cell" => Some("cells"),
+        "cell" => Some(CELLS),
         _ => Some("an object, such as a table"),
     }
+}
+
+/// What restores the decimals of a dataset's values, after HDF5 has cast them to `f64`.
+fn widening(dataset: &Dataset) -> Result<fn(f64) -> f64, Flaw> {
+    Ok(match dataset.dtype()?.to_descriptor() {
+        Ok(TypeDescriptor::Float(FloatSize::U4)) => |value| decimal::from_single(value as f32),
+        _ => |value| value,
+    })
 }
 
 fn dense(dataset: &Dataset, shape: &[usize], sink: &mut dyn Sink) -> Result<(), Flaw> {
@@ -127,6 +136,7 @@ fn dense(dataset: &Dataset, shape: &[usize], sink: &mut dyn Sink) -> Result<(), 
     if count > MAX_DENSE_ENTRIES || slice > MAX_ENTRIES {
         return Err(BadData::TooManyEntries.into());
     }
+    let widen = widening(dataset)?;
     let step = ((1 << 22) / slice).max(1);
     for start in (0..last).step_by(step) {
         let range = start..last.min(start + step);
@@ -136,7 +146,7 @@ fn dense(dataset: &Dataset, shape: &[usize], sink: &mut dyn Sink) -> Result<(), 
         };
         for (index, &value) in (start * slice..).zip(&band).filter(|(_, x)| **x != 0.0) {
             let at = [index % rows, index / rows % columns, index / rows / columns];
-            sink.entry(at, value)?;
+            sink.entry(at, widen(value))?;
         }
     }
     Ok(())
@@ -156,7 +166,11 @@ fn sparse(group: &Group, shape: [usize; 2], sink: &mut dyn Sink) -> Result<(), F
         .iter()
         .enumerate()
         .filter(|(_, value)| **value != 0.0);
-    nonzero.try_for_each(|(entry, &value)| sink.entry(sparse.place(entry), value))
+    let Ok(data) = group.dataset("data") else {
+        return Ok(());
+    };
+    let widen = widening(&data)?;
+    nonzero.try_for_each(|(entry, &value)| sink.entry(sparse.place(entry), widen(value)))
 }
 
 /// A matrix of zeros has no `ir` or `data`.

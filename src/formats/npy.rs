@@ -18,7 +18,8 @@ pub(super) fn element(header: &NpyHeader) -> Result<Element, Flaw> {
         return Err(not_real().into());
     };
     let (kind, size) = match (dtype.type_char(), dtype.size_field() as usize) {
-        (TypeChar::Bool | TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => (Kind::Unsigned, size),
+        (TypeChar::Bool, 1) => (Kind::Boolean, 1),
+        (TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => (Kind::Unsigned, size),
         (TypeChar::Int, size @ (1 | 2 | 4 | 8)) => (Kind::Signed, size),
         (TypeChar::Float, size @ (2 | 4 | 8)) => (Kind::Float, size),
         _ => return Err(not_real().into()),

@@ -1,6 +1,6 @@
 //! NumPy's .npz archives, and the sparse matrices that SciPy keeps in them.
 
-use super::array::{Sink, Sparse, Variable, checked_shape, choose, entry_count, indices};
+use super::array::{Sink, Sparse, Variable, checked_shape, choose, entry_count, indices, with_sum};
 use super::error::{Flaw, Problem};
 use super::{MAX_ENTRIES, npy};
 use std::io::{self, Cursor, Read};
@@ -43,7 +43,8 @@ pub(super) fn read(bytes: &[u8], wanted: Option<&str>, sink: &mut dyn Sink) -> R
     }
     let has = |name: &&str| variables.iter().any(|variable| variable.name == *name);
     if wanted.is_none() && ["format", "shape", "data"].iter().all(has) {
-        return archive.sparse(sink);
+        let element = archive.with("data", |member| npy::element(&npy::header(member)?))?;
+        return with_sum(element.sum(), sink, |sink| archive.sparse(sink));
     }
     let name = &variables[choose(&variables, wanted)?].name;
     archive.with(name, |member| npy::read(member, sink))

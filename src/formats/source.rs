@@ -1,11 +1,14 @@
 //! Opens a file and tells what kind it is, by its first bytes rather than its name.
 
 use super::error::{Flaw, Problem, ReadError};
-use super::{array::Sink, mat, mat73, npy, npz, xlsx};
+use super::{array::Sink, dimacs, mat, mat73, npy, npz, xlsx};
 use crate::text::{self, TextError};
+use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
+use lzma_rust2::XzReader;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 /// A small archive can unpack to more than memory holds.
@@ -87,8 +90,9 @@ pub(super) fn read<T>(
             Source::Array(ArrayFile::Npy(Box::new(Cursor::new(bytes).chain(rest))))
         }
         _ => {
-            if bytes.starts_with(b"\x1f\x8b") {
-                bytes = unpack(Cursor::new(bytes).chain(rest)).map_err(refuse)?;
+            if let Some(decoder) = decoder(&bytes) {
+                bytes =
+                    unpack(decoder(Box::new(Cursor::new(bytes).chain(rest)))).map_err(refuse)?;
             } else {
                 rest.read_to_end(&mut bytes).map_err(unreadable)?;
             }
@@ -96,7 +100,7 @@ pub(super) fn read<T>(
                 return Err(refuse(problem));
             }
             text = text::decode(path, &bytes)?;
-            if let Some(problem) = foreign_text(text.trim()) {
+            if let Some(problem) = foreign_text(text.trim()).or_else(|| dimacs::foreign(&text)) {
                 return Err(refuse(problem));
             }
             // Almost anything else could be a label.
@@ -109,8 +113,32 @@ pub(super) fn read<T>(
     parse(source).map_err(|flaw| flaw.in_file(name))
 }
 
-fn unpack(packed: impl Read) -> Result<Vec<u8>, Problem> {
-    let mut unpacked = MultiGzDecoder::new(packed).take(MAX_UNPACKED_BYTES);
+type Decoder = fn(Box<dyn Read>) -> Box<dyn Read>;
+
+/// What unpacks a compressed file that starts so. Parallel compressors write several streams.
+fn decoder(start: &[u8]) -> Option<Decoder> {
+    const MAX_KIB: u32 = (MAX_UNPACKED_BYTES >> 10) as u32;
+    Some(match start {
+        [0x1f, 0x8b, ..] => |packed| Box::new(MultiGzDecoder::new(packed)),
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => |packed| {
+            Box::new(XzReader::new_mem_limit(
+                BufReader::new(packed),
+                true,
+                MAX_KIB,
+            ))
+        },
+        // A label could start with `BZh`, so the mark of the first block or of the end must follow.
+        [b'B', b'Z', b'h', b'1'..=b'9', mark @ ..]
+            if mark.starts_with(b"1AY&SY") || mark.starts_with(b"\x17rE8P\x90") =>
+        {
+            |packed| Box::new(MultiBzDecoder::new(packed))
+        }
+        _ => return None,
+    })
+}
+
+fn unpack(decoder: impl Read) -> Result<Vec<u8>, Problem> {
+    let mut unpacked = decoder.take(MAX_UNPACKED_BYTES);
     let mut bytes = Vec::new();
     unpacked.read_to_end(&mut bytes)?;
     let too_large = Problem::Foreign("an archive of over 1 GiB", "unpack it first");
@@ -142,6 +170,28 @@ fn foreign_bytes(bytes: &[u8]) -> Option<Problem> {
     let (kind, remedy) = match bytes {
         [0xd0, 0xcf, 0x11, 0xe0, ..] => ("an old Excel file (.xls)", "save it as .xlsx or CSV"),
         [0x89, b'H', b'D', b'F', ..] => ("an HDF5 file", "save the matrix as CSV, .npy or .mat"),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            ("a Zstandard archive (.zst)", "unpack it with `zstd -d`")
+        }
+        [b'7', b'z', 0xbc, 0xaf, ..] => ("a 7-Zip archive", "unpack it first"),
+        _ if matches!(bytes.get(257..263), Some(b"ustar\0" | b"ustar "))
+            && bytes[..257].contains(&0) =>
+        {
+            (
+                "a tar archive",
+                "unpack it with `tar xf`, and name a file in it",
+            )
+        }
+        // Unless they were compressed, these have been recognised already.
+        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => ("a compressed .npy file", "unpack it first"),
+        [b'P', b'K', 3, 4, ..] => ("a compressed .xlsx, .npz or .zip file", "unpack it first"),
+        _ if matches!(
+            bytes.get(124..128),
+            Some([0, 1 | 2, b'I', b'M'] | [1 | 2, 0, b'M', b'I'])
+        ) =>
+        {
+            ("a compressed .mat file", "unpack it first")
+        }
         [0, 0, ..] | [_, _, 0, 0, ..] => return Some(BINARY),
         _ if is_binary_dimacs() == Some(true) => (
             "a binary DIMACS graph",
@@ -150,6 +200,29 @@ fn foreign_bytes(bytes: &[u8]) -> Option<Problem> {
         _ => return None,
     };
     Some(Problem::Foreign(kind, remedy))
+}
+
+/// graph6 and sparse6 write six bits in each of these characters.
+const SIX_BITS: RangeInclusive<u8> = b'?'..=b'~';
+
+/// Whether a line is a number of vertices and then just one bit for each pair, padded with zeros.
+fn is_graph6(line: &[u8]) -> bool {
+    if !line.iter().all(|byte| SIX_BITS.contains(byte)) {
+        return false;
+    }
+    let (size, pairs) = match line {
+        [b'~', rest @ ..] if rest.len() > 3 => rest.split_at(3),
+        [_, _, ..] => line.split_at(1),
+        _ => return false,
+    };
+    let value = |byte: &u8| u64::from(byte - SIX_BITS.start());
+    let vertices = size.iter().fold(0, |high, byte| high << 6 | value(byte));
+    let padding = (6 * pairs.len() as u64).checked_sub(vertices * vertices.saturating_sub(1) / 2);
+    padding.is_some_and(|bits| bits < 6 && value(&line[line.len() - 1]) % (1 << bits) == 0)
+}
+
+fn is_sparse6(line: &[u8]) -> bool {
+    matches!(line, [b':', rest @ ..] if !rest.is_empty() && rest.iter().all(|byte| SIX_BITS.contains(byte)))
 }
 
 /// Kinds of text whose markup would otherwise pass for labels.
@@ -168,7 +241,24 @@ fn foreign_text(text: &str) -> Option<Problem> {
     };
     let is_bracketed =
         |(before, _): (&str, &str)| before.is_empty() || before.trim_end().ends_with(['=', '(']);
-    let (kind, remedy) = if opens(&["*vertices ", "*network "]) {
+    let is_all = |is_graph: fn(&[u8]) -> bool| {
+        !text.is_empty()
+            && text
+                .lines()
+                .all(|line| is_graph(line.trim_end().as_bytes()))
+    };
+    // These are converted to matrices, because an edge list would lose the vertices without edges.
+    let (kind, remedy) = if opens(&[">>graph6<<"]) || is_all(is_graph6) {
+        (
+            "a graph6 file",
+            "convert it in Python: np.save('graph.npy', nx.to_numpy_array(nx.read_graph6(FILE)))",
+        )
+    } else if opens(&[">>sparse6<<"]) || is_all(is_sparse6) {
+        (
+            "a sparse6 file",
+            "convert it in Python: np.save('graph.npy', nx.to_numpy_array(nx.read_sparse6(FILE)))",
+        )
+    } else if opens(&["*vertices ", "*network "]) {
         (
             "a Pajek file",
             "convert it in Python: nx.write_edgelist(nx.Graph(nx.read_pajek(FILE)), 'edges.csv', delimiter=',', data=False)",

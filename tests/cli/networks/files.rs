@@ -48,6 +48,23 @@ fn foreign_files_are_named() {
         (b"15\nc a\np edge 3 1\n\0\x80\0", "binary DIMACS"),
         (b"\x89HDF\r\n", "an HDF5 file"),
         (&gzipped(EXAMPLE)[..30], "cut short"),
+        (
+            &include_bytes!("../../data/networks/edges.csv.xz")[..100],
+            "cut short",
+        ),
+        (
+            &include_bytes!("../../data/networks/edges.csv.bz2")[..100],
+            "cut short",
+        ),
+        (b"DQc\nD~{\n", "a graph6 file"),
+        (b">>graph6<<DQc\n", "a graph6 file"),
+        (b":Fa@x^\n", "a sparse6 file"),
+        (
+            b"c two clauses\np cnf 2 2\n1 2 0\n2 1 0\n",
+            "satisfiability",
+        ),
+        (b"p ocr 2 2 2\n1 3\n2 4\n", "crossing-minimisation"),
+        (b"p new 3 1\n1 2\n", "unknown problem `p new`"),
     ] {
         scratch.write("other", bytes);
         scratch.refuses("solve other", &["other", phrase]);
@@ -55,6 +72,61 @@ fn foreign_files_are_named() {
     scratch.refuses("solve absent.csv", &["cannot read absent.csv"]);
     scratch.refuses("solve .", &["cannot read ."]);
     scratch.refuses("solve stroop.csv:A", &["only a .mat, .npz or .xlsx file"]);
+}
+
+#[test]
+fn short_tables_are_not_taken_for_other_kinds_of_file() {
+    let scratch = Scratch::new();
+    for text in ["hue,say\n", "hue|say\n", "A|b\n", "BZh1,say\n", "p max\n"] {
+        scratch.write("one", text);
+        assert_eq!(
+            json(&scratch, "solve one --format edges --header no")["lower"],
+            1,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn konect_values_mean_what_the_first_line_says() {
+    let scratch = Scratch::new();
+    for (text, flags, lower) in [
+        ("% bip positive\n1 1 2\n1 1 3\n", "--values", 5),
+        ("% bip multiweighted\n1 1 2 20\n1 1 5 10\n", "--values", 2),
+        ("% bip multisigned\n1 1 1\n1 1 -1\n2 2 -1\n", "", 2),
+        // A task that is rated 0 is worth nothing, but still interferes.
+        ("% bip weighted\n1 1 4\n1 2 0\n2 2 5\n", "--values", 5),
+        (
+            "% bip weighted\n1 1 4\n1 2 0\n2 2 5\n",
+            "--values --tolerance 0.1",
+            9,
+        ),
+        (
+            "% bip dynamic\n1 1 1 1\n2 2 1 1\n1 2 -1 3\n1 2 1 2\n3 3 -1 1\n",
+            "",
+            2,
+        ),
+        ("% sym dynamic\n1 2 +1 1\n2 1 -1 2\n", "--graph", 2),
+        ("% asym unweighted\n% 1 4 4\n1 2\n", "--graph", 3),
+    ] {
+        scratch.write("out", text);
+        let answer = json(&scratch, &format!("solve out {flags}"));
+        assert_eq!(answer["lower"].as_f64(), Some(lower.into()), "{text}");
+    }
+    for (text, phrase) in [
+        (
+            "% bip unweighted\n% 1 2 3\n3 1\n",
+            "line 3: there is no input 3",
+        ),
+        (
+            "% sym unweighted\n% 1 2 2\n0 1\n",
+            "line 3: there is no node 0",
+        ),
+        ("% bip dynamic\n1 1 2\n", "line 2: expected +1 or -1"),
+    ] {
+        scratch.write("out", text);
+        scratch.refuses("solve out", &[phrase]);
+    }
 }
 
 #[test]
