@@ -5,17 +5,39 @@ use pyo3::buffer::{Element, PyBuffer};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use std::ffi::CStr;
 use std::path::{Path, PathBuf};
 use stroop::cli::Failure;
 use stroop::data::{BadData, EdgeList, Ends, Format, Hints, Matrix, Reading};
 use stroop::formats::{self, LabelledGraph, LabelledNetwork, Labels};
 use stroop::neural::extract::Layer;
+use stroop_core::decimal;
 
 /// A NumPy array in C order, which is read where it lies.
 pub enum Array {
     Floats(PyBuffer<f64>),
+    Singles(PyBuffer<f32>),
+    Halves(PyBuffer<Half>),
     Integers(PyBuffer<i64>),
     Bytes(PyBuffer<u8>),
+}
+
+/// The bits of a `numpy.float16`.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(transparent)]
+pub struct Half(u16);
+
+// SAFETY: any two bytes are a valid `Half`.
+unsafe impl Element for Half {
+    fn is_compatible_format(format: &CStr) -> bool {
+        format == c"e"
+    }
+}
+
+impl Half {
+    fn value(self) -> f64 {
+        decimal::from_half(self.0)
+    }
 }
 
 impl<'py> FromPyObject<'_, 'py> for Array {
@@ -25,6 +47,8 @@ impl<'py> FromPyObject<'_, 'py> for Array {
         (contiguous(&array).map(Array::Integers))
             .or_else(|_| contiguous(&array).map(Array::Floats))
             .or_else(|_| contiguous(&array).map(Array::Bytes))
+            .or_else(|_| contiguous(&array).map(Array::Singles))
+            .or_else(|_| contiguous(&array).map(Array::Halves))
     }
 }
 
@@ -46,6 +70,8 @@ impl Array {
     fn shape(&self) -> &[usize] {
         match self {
             Array::Floats(buffer) => buffer.shape(),
+            Array::Singles(buffer) => buffer.shape(),
+            Array::Halves(buffer) => buffer.shape(),
             Array::Integers(buffer) => buffer.shape(),
             Array::Bytes(buffer) => buffer.shape(),
         }
@@ -55,6 +81,8 @@ impl Array {
     fn at(&self, place: usize) -> f64 {
         match self {
             Array::Floats(buffer) => items(buffer)[place],
+            Array::Singles(buffer) => decimal::from_single(items(buffer)[place]),
+            Array::Halves(buffer) => items(buffer)[place].value(),
             Array::Integers(buffer) => items(buffer)[place] as f64,
             Array::Bytes(buffer) => items(buffer)[place].into(),
         }
@@ -138,6 +166,10 @@ impl Data {
                 let part = index * all..(index + 1) * all;
                 let matrix = match array {
                     Array::Floats(buffer) => full(shape, &items(buffer)[part], |entry| entry),
+                    Array::Singles(buffer) => {
+                        full(shape, &items(buffer)[part], decimal::from_single)
+                    }
+                    Array::Halves(buffer) => full(shape, &items(buffer)[part], Half::value),
                     Array::Integers(buffer) => {
                         full(shape, &items(buffer)[part], |entry| entry as f64)
                     }

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyTuple, PyType};
 use rayon::prelude::*;
+use std::fmt::Display;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use stroop::cli::{Failure, solve::Args};
@@ -317,10 +318,12 @@ impl Request {
         monitor: &Monitor,
     ) -> Result<Vec<Vec<(usize, Packed)>>, Failure> {
         let mut files = Vec::new();
-        for data in items {
+        for (item, data) in items.iter().enumerate() {
             let path = data.path().filter(|_| !self.is_of_graphs());
             let read = |path| read_networks(path, &self.hints).map(|stack| stack.items);
-            let stack = path.map(read).transpose()?.unwrap_or_default().into_iter();
+            let stack = path.map(read).transpose();
+            let stack = stack.map_err(|cause| in_batch(items, item, 0, cause.into()))?;
+            let stack = stack.unwrap_or_default().into_iter();
             files.push(Vec::from_iter(
                 stack.map(|labelled| Data::Read(labelled.into())),
             ));
@@ -359,11 +362,28 @@ impl Request {
                 &self.hints
             }
         };
+        let located = |place: usize, failure| {
+            let (item, _, index) = places[place];
+            // Only the errors of reading a file name it themselves.
+            let failure = match (items[item].path(), files[item].len()) {
+                (None, _) | (_, 0) => failure,
+                (Some(path), 1) => prefixed(path.display(), failure),
+                (Some(path), _) => {
+                    let matrix = place - places.partition_point(|other| other.0 < item);
+                    let path = path.display();
+                    prefixed(
+                        format!("{path}: matrix {matrix} of the stack, counted from 0"),
+                        failure,
+                    )
+                }
+            };
+            in_batch(items, item, index, failure)
+        };
         // Bad data is refused before any long search starts.
         let refusal = |(place, &(_, data, index)): (usize, &(_, &Data, _))| {
             let is_checked = !is_small(data) && !self.is_of_graphs() && !monitor.is_cancelled();
             let failure = is_checked.then(|| data.network_at(index, hints(data)).err())??;
-            Some(in_list(place, failure))
+            Some(located(place, failure))
         };
         if let Some(failure) = places.par_iter().enumerate().find_map_first(refusal) {
             return Err(failure);
@@ -378,7 +398,7 @@ impl Request {
                     break;
                 }
                 let found = self.answers(data, index, hints(data), settings, &quiet);
-                let found = found.map_err(|failure| in_list(place, failure))?;
+                let found = found.map_err(|failure| located(place, failure))?;
                 answers.extend(found.into_iter().map(|answer| (item, answer.into())));
             }
             let done = batch.len() as u64 + done.fetch_add(batch.len() as u64, Ordering::Relaxed);
@@ -394,11 +414,17 @@ impl Request {
     }
 }
 
-fn in_list(place: usize, failure: Failure) -> Failure {
+/// Names the item at fault as the caller would index it. An array that is a stack is the only item.
+fn in_batch(items: &[Data], item: usize, index: usize, failure: Failure) -> Failure {
+    match items {
+        [Data::Path(_)] => failure,
+        _ => prefixed(format!("networks[{}]", item + index), failure),
+    }
+}
+
+fn prefixed(place: impl Display, failure: Failure) -> Failure {
     match failure {
-        Failure::Error(fault, cause) => {
-            Failure::Error(fault, format!("networks[{place}]: {cause}"))
-        }
+        Failure::Error(fault, cause) => Failure::Error(fault, format!("{place}: {cause}")),
         other => other,
     }
 }

@@ -6,7 +6,7 @@ the user has imported them.
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,12 @@ from ._results import Labels
 
 Data = tuple[str, Any]
 NO_NAMES = (None, None)
-NATIVE_TYPES = frozenset(map(np.dtype, (np.float64, np.int64, np.uint8)))
+# The types that the native module reads, by kind and size. Any other becomes a float64.
+NATIVE_TYPES = {
+    (dtype.kind, dtype.itemsize): dtype
+    for dtype in map(np.dtype, ("f8", "f4", "f2", "i8", "u1"))
+}
+PLAIN_NUMBERS = frozenset((bool, int, float))
 
 
 class Network(np.ndarray[Any, Any]):
@@ -46,14 +51,20 @@ def is_a(value: object, module: str, *names: str) -> bool:
 
 
 def read(
-    value: Any, axes: tuple[int, ...] = (2,), format: str | None = None
+    value: Any,
+    axes: tuple[int, ...] = (2,),
+    format: str | None = None,
+    weighted: bool = True,
 ) -> tuple[Data, Labels | None]:
-    """The plain form of `value`, and its labels. An array must have one of these numbers of `axes`."""
+    """The plain form of `value`, and its labels. An array must have one of these numbers of `axes`.
+
+    Unless it is `weighted`, every edge of a NetworkX graph has weight 1.
+    """
     if not isinstance(value, np.ndarray):
         if is_path(value):
             return ("path", os.fspath(value)), None
         if is_a(value, "networkx", "Graph"):
-            return read_graph(value)
+            return read_graph(value, weighted)
         if is_a(value, "pandas", "DataFrame"):
             return read_frame(value, format)
         if is_a(value, "scipy.sparse", "spmatrix", "sparray"):
@@ -61,6 +72,18 @@ def read(
     array = numbers(value)
     check_axes(array.ndim, axes)
     return ("dense", (array, NO_NAMES, type(value) is Network)), None
+
+
+def read_each(networks: list[Any], read: Callable[[Any], Any]) -> list[Any]:
+    """What `read` gives for each of a batch. An error names its item."""
+    items: list[Any] = []
+    try:
+        for network in networks:
+            items.append(read(network))
+    except (TypeError, ValueError, OverflowError) as cause:
+        kind = TypeError if isinstance(cause, TypeError) else ValueError
+        raise kind(f"networks[{len(items)}]: {cause}") from cause
+    return items
 
 
 def check_axes(count: int, axes: tuple[int, ...]) -> None:
@@ -72,11 +95,12 @@ def check_axes(count: int, axes: tuple[int, ...]) -> None:
 
 def numbers(value: Any) -> NDArray[Any]:
     """An array of a type that the native module reads, copied only if it must be."""
-    if type(value) is not np.ndarray and is_a(value, "numpy.ma", "MaskedArray"):
-        value = value.astype(float).filled(np.nan)
-    array = np.asarray(value, order="C")
+    array = np.asarray(
+        value if type(value) is np.ndarray else preserved(value), order="C"
+    )
     kind = array.dtype.kind
-    if array.dtype in NATIVE_TYPES and array.ndim and array.flags.aligned:
+    native = NATIVE_TYPES.get((kind, array.itemsize))
+    if array.dtype is native and array.ndim and array.flags.aligned:
         return array
     if kind not in "biufO" or array.ndim == 0:
         what = f"{array.dtype.name} entries" if array.ndim else type(value).__name__
@@ -84,7 +108,40 @@ def numbers(value: Any) -> NDArray[Any]:
             "expected an array or nested lists of real numbers, a sparse matrix, a data"
             f" frame, a NetworkX graph or a path, not {what}"
         )
-    return array.view(np.uint8) if kind == "b" else array.astype(np.float64)
+    if kind == "b":
+        return array.view(np.uint8)
+    if kind == "O":
+        return np.array(preserved(array.tolist()), np.float64).reshape(array.shape)
+    if native is None:
+        return array.astype(np.float64)
+    # The view drops a byte order that is spelled out, as by h5py, which the native module refuses.
+    return array.astype(native, copy=not array.flags.aligned).view(native)
+
+
+def preserved(value: Any) -> Any:
+    """`value` with what `np.asarray` would lose: masked entries as NaN, and decimals as they print."""
+    if not isinstance(value, list | tuple):
+        if is_a(value, "numpy.ma", "MaskedArray"):
+            return (
+                np.where(value.mask, np.nan, value.data)
+                if np.ma.is_masked(value)
+                else value.data
+            )
+        return value
+    kinds = set(map(type, value))
+    if kinds <= PLAIN_NUMBERS:
+        return value
+    parts = [preserved(part) for part in value]
+    if kinds == {np.ndarray} and len({part.dtype for part in parts}) == 1:
+        return parts
+    return [widened(part) for part in parts]
+
+
+def widened(value: Any) -> Any:
+    """A float32 or float16 as its shortest decimal, for where it cannot keep its type."""
+    if isinstance(value, np.ndarray | np.floating) and value.dtype.char in "ef":
+        return np.asarray(value).astype(str).astype(np.float64)
+    return value
 
 
 def by_text(labels: Iterable[Any]) -> dict[str, Any]:
@@ -98,6 +155,11 @@ def by_text(labels: Iterable[Any]) -> dict[str, Any]:
 def read_sparse(matrix: Any, names: Any) -> Data:
     check_axes(matrix.ndim, (2,))
     entries = matrix.tocoo()
+    # The native module adds repeated entries as float64, which these types do not.
+    if entries.dtype.char in "?f" and not getattr(matrix, "has_canonical_format", True):
+        entries = entries.copy()
+        entries.has_canonical_format = False
+        entries.sum_duplicates()
     rows, columns = (np.array(ends, np.int64) for ends in (entries.row, entries.col))
     return "sparse", (matrix.shape, (rows, columns, numbers(entries.data)), names)
 
@@ -159,7 +221,7 @@ def read_edge_frame(frame: Any, kind: str) -> tuple[Data, Labels]:
     return (kind, ([], edges)), (labels, labels)
 
 
-def read_graph(graph: Any) -> tuple[Data, Labels]:
+def read_graph(graph: Any, weighted: bool) -> tuple[Data, Labels]:
     """A graph's inputs are the nodes whose `bipartite` is 0, or else the tails of its arrows."""
     labels = by_text(graph)
     side = dict(graph.nodes(data="bipartite"))
@@ -168,12 +230,23 @@ def read_graph(graph: Any) -> tuple[Data, Labels]:
     if all({side[a], side[b]} == {0, 1} for a, b, _ in edges):
         kind = "tasks"
         edges = [(b, a, w) if side[a] else (a, b, w) for a, b, w in edges]
-    named = [(str(a), str(b), weight) for a, b, weight in edges]
+    named = [
+        (str(a), str(b), edge_weight(a, b, w) if weighted else 1) for a, b, w in edges
+    ]
     return (kind, (list(labels), named)), (labels, labels)
 
 
+def edge_weight(a: Any, b: Any, weight: Any) -> float:
+    try:
+        return float(weight if type(weight) in PLAIN_NUMBERS else widened(weight))
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"the edge between `{a}` and `{b}` has the weight {weight!r}, which is not a number"
+        ) from None
+
+
 def stacked(networks: list[Any]) -> NDArray[Any] | None:
-    """Small arrays of one shape as a single stack, which is much quicker to pass."""
+    """Small arrays of one shape and type as a single stack, which is much quicker to pass."""
     kinds = set(map(type, networks))
     if kinds not in ({np.ndarray}, {Network}):
         return None
@@ -181,7 +254,8 @@ def stacked(networks: list[Any]) -> NDArray[Any] | None:
     if (
         first.ndim != 2
         or first.size > 1024
-        or len({each.shape for each in networks}) > 1
+        or first.dtype.kind not in "biuf"
+        or len({(each.shape, each.dtype) for each in networks}) > 1
     ):
         return None
     stack: NDArray[Any] = np.array(networks).view(type(first))
