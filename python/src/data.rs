@@ -1,21 +1,45 @@
 //! The plain forms in which `stroop._data` passes users' networks, graphs and recordings.
 
+use crate::frame::Table;
 use ndarray::{ArrayD, IxDyn};
 use pyo3::buffer::{Element, PyBuffer};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use std::ffi::CStr;
 use std::path::{Path, PathBuf};
 use stroop::cli::Failure;
 use stroop::data::{BadData, EdgeList, Ends, Format, Hints, Matrix, Reading};
+use stroop::decimal;
 use stroop::formats::{self, LabelledGraph, LabelledNetwork, Labels};
 use stroop::neural::extract::Layer;
+use stroop::table::Layout;
 
 /// A NumPy array in C order, which is read where it lies.
 pub enum Array {
     Floats(PyBuffer<f64>),
+    Singles(PyBuffer<f32>),
+    Halves(PyBuffer<Half>),
     Integers(PyBuffer<i64>),
     Bytes(PyBuffer<u8>),
+}
+
+/// The bits of a `numpy.float16`.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(transparent)]
+pub struct Half(u16);
+
+// SAFETY: any two bytes are a valid `Half`.
+unsafe impl Element for Half {
+    fn is_compatible_format(format: &CStr) -> bool {
+        format == c"e"
+    }
+}
+
+impl Half {
+    fn value(self) -> f64 {
+        decimal::from_half(self.0)
+    }
 }
 
 impl<'py> FromPyObject<'_, 'py> for Array {
@@ -25,6 +49,8 @@ impl<'py> FromPyObject<'_, 'py> for Array {
         (contiguous(&array).map(Array::Integers))
             .or_else(|_| contiguous(&array).map(Array::Floats))
             .or_else(|_| contiguous(&array).map(Array::Bytes))
+            .or_else(|_| contiguous(&array).map(Array::Singles))
+            .or_else(|_| contiguous(&array).map(Array::Halves))
     }
 }
 
@@ -43,18 +69,32 @@ fn items<T: Element>(buffer: &PyBuffer<T>) -> &[T] {
 }
 
 impl Array {
-    fn shape(&self) -> &[usize] {
+    pub fn shape(&self) -> &[usize] {
         match self {
             Array::Floats(buffer) => buffer.shape(),
+            Array::Singles(buffer) => buffer.shape(),
+            Array::Halves(buffer) => buffer.shape(),
             Array::Integers(buffer) => buffer.shape(),
             Array::Bytes(buffer) => buffer.shape(),
         }
     }
 
+    /// An entry, if the array is of whole numbers.
     #[inline]
-    fn at(&self, place: usize) -> f64 {
+    pub fn integer_at(&self, place: usize) -> Option<i64> {
+        match self {
+            Array::Integers(buffer) => Some(items(buffer)[place]),
+            Array::Bytes(buffer) => Some(items(buffer)[place].into()),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, place: usize) -> f64 {
         match self {
             Array::Floats(buffer) => items(buffer)[place],
+            Array::Singles(buffer) => decimal::from_single(items(buffer)[place]),
+            Array::Halves(buffer) => items(buffer)[place].value(),
             Array::Integers(buffer) => items(buffer)[place] as f64,
             Array::Bytes(buffer) => items(buffer)[place].into(),
         }
@@ -72,6 +112,8 @@ pub enum Data {
     Sparse([usize; 2], [Array; 3], Names),
     /// What is known of the ends, every node, and each edge with its weight.
     Edges(Ends, Vec<String>, Vec<(String, String, f64)>),
+    /// A data frame.
+    Table(Box<Layout>),
     /// One of the networks in a file.
     Read(Box<LabelledNetwork>),
 }
@@ -93,6 +135,7 @@ impl<'py> FromPyObject<'_, 'py> for Data {
             "sparse" => parts
                 .extract()
                 .map(|(shape, entries, names)| Data::Sparse(shape, entries, names)),
+            "table" => Ok(Data::Table(parts.cast::<Table>()?.get().0.clone().into())),
             "tasks" => edges(Ends::InputOutput),
             "directed" => edges(Ends::Nodes),
             "undirected" => edges(Ends::Undirected),
@@ -126,6 +169,7 @@ impl Data {
     pub fn dense_shape(&self) -> Option<[usize; 2]> {
         match self {
             Data::Dense(array, ..) => array.shape().last_chunk().copied(),
+            Data::Table(layout) => layout.matrix().map(Matrix::shape),
             _ => None,
         }
     }
@@ -138,6 +182,10 @@ impl Data {
                 let part = index * all..(index + 1) * all;
                 let matrix = match array {
                     Array::Floats(buffer) => full(shape, &items(buffer)[part], |entry| entry),
+                    Array::Singles(buffer) => {
+                        full(shape, &items(buffer)[part], decimal::from_single)
+                    }
+                    Array::Halves(buffer) => full(shape, &items(buffer)[part], Half::value),
                     Array::Integers(buffer) => {
                         full(shape, &items(buffer)[part], |entry| entry as f64)
                     }
@@ -152,6 +200,7 @@ impl Data {
                 }
                 (matrix, names)
             }
+            (Data::Table(layout), _) => return Ok(layout.matrix().cloned()),
             _ => return Ok(None),
         };
         matrix.labelled(names.clone()).map(Some)
@@ -176,10 +225,11 @@ impl Data {
     }
 
     pub fn network_at(&self, index: usize, hints: &Hints) -> Result<LabelledNetwork, Failure> {
-        let mut hints = *hints;
+        let mut hints = hints.clone();
         match self {
             Data::Path(path) => return Ok(formats::read_network(path, &hints)?),
             Data::Read(labelled) => return Ok((**labelled).clone()),
+            Data::Table(layout) => return Ok(logged(layout.clone().network(&hints)?)),
             Data::Dense(.., true) => hints.format = hints.format.or(Some(Format::Matrix)),
             _ => {}
         }
@@ -203,9 +253,10 @@ impl Data {
                 .map(|[only]| only)
                 .map_err(|all| Failure::usage(stack(all)));
         }
-        let mut labelled = logged(match self.matrix(index)? {
-            Some(matrix) => matrix.graph(hints)?,
-            None => self.edge_list()?.graph(hints)?,
+        let mut labelled = logged(match (self, self.matrix(index)?) {
+            (Data::Table(layout), _) => layout.clone().graph(hints)?,
+            (_, Some(matrix)) => matrix.graph(hints)?,
+            (_, None) => self.edge_list()?.graph(hints)?,
         });
         // Files number vertices from 1, but in Python they must index the matrix.
         if !labelled.vertices.is_given() {

@@ -13,6 +13,10 @@ const PRINTING: [&str; 2] = ["json", "pairs"];
 pub struct Keywords(Vec<(String, Vec<OsString>)>);
 
 impl Keywords {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.0.iter().any(|(given, _)| given == name)
     }

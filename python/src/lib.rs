@@ -3,6 +3,7 @@
 //! text of `--json`.
 
 mod data;
+mod frame;
 mod keywords;
 mod running;
 mod solve;
@@ -25,6 +26,7 @@ use stroop::ranks::Ranks;
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<frame::Table>()?;
     module.add_class::<solve::Solution>()?;
     module.add_class::<solve::Solver>()?;
     module.add_function(wrap_pyfunction!(main, module)?)?;

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _data, _native
+from . import _data, _frames, _native
 from ._native import Solution
-from ._results import Record, decode, name_tasks
+from ._results import Labels, Record, decode, name_tasks
+from ._words import is_several, word, words
 
 if TYPE_CHECKING:
     import networkx
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 Path: TypeAlias = "str | os.PathLike[str]"
 Task: TypeAlias = tuple[Any, Any]
 Several: TypeAlias = "Sequence[float] | NDArray[Any]"
-Words: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 class Profile(Record):
@@ -133,41 +133,34 @@ class InterferenceGraph:
         return f"InterferenceGraph({len(self.tasks)} tasks, {edges} interfering pairs)"
 
 
-def is_several(value: object) -> bool:
-    if isinstance(value, int | float | str | None):
-        return False
-    return isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0
-
-
-def word(value: Any) -> str:
-    """A value as it would be typed after a flag."""
-    if isinstance(value, bool | np.bool_):
-        return "true" if value else "false"
-    if is_several(value):
-        # A task is a pair of labels.
-        return "->".join(map(str, value))
-    return os.fspath(value) if _data.is_path(value) else str(value)
-
-
-def words(keywords: Mapping[str, Any]) -> Words:
-    """The keywords as they would be typed. `None` leaves a flag at its default."""
-    return tuple(
-        (name, tuple(map(word, value)) if is_several(value) else (word(value),))
-        for name, value in keywords.items()
-        if value is not None
-    )
-
-
 solver = lru_cache(maxsize=64)(_native.Solver)
 
 
 def read_subject(value: Any, keywords: Mapping[str, Any], axes: tuple[int, ...]) -> Any:
+    is_graph = keywords.get("graph") or keywords.get("clique")
     if isinstance(value, InterferenceGraph):
-        if not (keywords.get("graph") or keywords.get("clique")):
+        if not is_graph:
             raise TypeError("this is an interference graph; pass it to solve_graph")
         data, _ = _data.read(value.matrix)
         return data, ({str(at): task for at, task in enumerate(value.tasks)}, None)
-    return _data.read(value, axes, keywords.get("format"))
+    if _data.is_frame(value):
+        return _frames.read(value, keywords, bool(is_graph))
+    # In a graph, weights serve only for a threshold.
+    weighted = not is_graph or keywords.get("threshold") is not None
+    return _data.read(value, axes, weighted)
+
+
+def spelled(tasks: Any, labels: Labels | None) -> Any:
+    """Pairs of the user's own labels, as the network spells them."""
+    if labels is None or not is_several(tasks):
+        return tasks
+    sides = [{label: name for name, label in (side or {}).items()} for side in labels]
+    return [
+        [side.get(end, end) for side, end in zip(sides, task, strict=True)]
+        if is_several(task)
+        else task
+        for task in tasks
+    ]
 
 
 def asks_several(keywords: Mapping[str, Any]) -> bool:
@@ -199,7 +192,7 @@ def solve(network: Any, **keywords: Any) -> Solution | list[Solution]:
         tolerance: let a task take interference of up to this multiple of its own weight.
         values: maximise the tasks' total weight, not their number.
         checkpoint: a file in which to save the search, and from which to resume it.
-        format, header, row_labels, kernel: see `stroop help solve`.
+        format, columns, header, row_labels, kernel: see `stroop help solve`.
 
     A list for `threshold` or `tolerance` gives a list of solutions.
 
@@ -246,7 +239,9 @@ def solve_many(networks: Any, **keywords: Any) -> list[Any]:
         if (stack := _data.stacked(networks)) is not None:
             items = [_data.read(stack, (3,))]
         else:
-            items = [read_subject(network, keywords, (2,)) for network in networks]
+            items = _data.read_each(
+                networks, lambda one: read_subject(one, keywords, (2,))
+            )
     found = request.solve_many(
         [data for data, _ in items], [names for _, names in items]
     )
@@ -282,8 +277,9 @@ def profile(network: Any, **keywords: Any) -> Any:
     >>> profile([[1, 1], [0, 1]], check=[(0, 0), (1, 1)]).conflicts[0]["kind"]
     'indirect'
     """
-    data, labels = read_subject(network, {"format": keywords.get("format")}, (2,))
-    text = _native.profile(data, words(keywords))
+    data, labels = read_subject(network, keywords, (2,))
+    check = spelled(keywords.get("check"), labels)
+    text = _native.profile(data, words({**keywords, "check": check}))
     if keywords.get("maximal"):
         return [name_tasks(json.loads(line), labels) for line in text.splitlines()]
     fields = decode(text, labels)
@@ -293,7 +289,8 @@ def profile(network: Any, **keywords: Any) -> Any:
 def interference_graph(network: Any, **keywords: Any) -> InterferenceGraph:
     """The graph that has a vertex for each task, and joins the tasks that interfere.
 
-    The keywords say how the network is read: `threshold`, `format`, `header`, `row_labels`.
+    The keywords say how the network is read: `threshold`, `format`, `columns`, `header`
+    and `row_labels`.
 
     >>> interference_graph(generate("ring", 3, 2))
     InterferenceGraph(6 tasks, 12 interfering pairs)
@@ -393,7 +390,12 @@ def extract(hidden: Any, output: Any, **keywords: Any) -> Extraction:
     >>> extract([color, word, word], [speech, speech, hand]).network.tolist()
     [[1, 0], [1, 1]]
     """
-    layers = [_data.read(layer, (2, 3))[0] for layer in (hidden, output)]
+    layers = [
+        _frames.read_layer(layer)
+        if _data.is_frame(layer)
+        else _data.read(layer, (2, 3))[0]
+        for layer in (hidden, output)
+    ]
     return Extraction(decode(_native.extract(layers[0], layers[1], words(keywords))))
 
 
@@ -426,15 +428,15 @@ def cost(model: Any, **keywords: Any) -> Cost:
     >>> cost([[1, 1], [0, 1]], tasks=[(0, 0), (1, 1)]).independent
     False
     """
-    flags = words(keywords)
     if keywords.get("tasks") is not None:
-        data, labels = read_subject(model, {"format": keywords.get("format")}, (2,))
+        data, labels = read_subject(model, keywords, (2,))
+        flags = words({**keywords, "tasks": spelled(keywords["tasks"], labels)})
         return Cost(decode(_native.task_set_cost(data, flags), labels))
     if isinstance(model, Mapping):
         model = json.dumps(dict(model), default=as_list, allow_nan=False).encode()
     elif not _data.is_path(model):
         raise TypeError("a model is a path or a dict; for a network, name its `tasks`")
-    return Cost(decode(_native.model_cost(model, flags)))
+    return Cost(decode(_native.model_cost(model, words(keywords))))
 
 
 def as_list(value: object) -> Any:

@@ -6,7 +6,7 @@ the user has imported them.
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,12 @@ from ._results import Labels
 
 Data = tuple[str, Any]
 NO_NAMES = (None, None)
-NATIVE_TYPES = frozenset(map(np.dtype, (np.float64, np.int64, np.uint8)))
+# The types that the native module reads, by kind and size. Any other becomes a float64.
+NATIVE_TYPES = {
+    (dtype.kind, dtype.itemsize): dtype
+    for dtype in map(np.dtype, ("f8", "f4", "f2", "i8", "u1"))
+}
+PLAIN_NUMBERS = frozenset((bool, int, float))
 
 
 class Network(np.ndarray[Any, Any]):
@@ -45,22 +50,41 @@ def is_a(value: object, module: str, *names: str) -> bool:
     return isinstance(value, tuple(getattr(loaded, name, ()) for name in names))
 
 
+def is_frame(value: object) -> bool:
+    return type(value) is not np.ndarray and is_a(value, "pandas", "DataFrame")
+
+
 def read(
-    value: Any, axes: tuple[int, ...] = (2,), format: str | None = None
+    value: Any,
+    axes: tuple[int, ...] = (2,),
+    weighted: bool = True,
 ) -> tuple[Data, Labels | None]:
-    """The plain form of `value`, and its labels. An array must have one of these numbers of `axes`."""
+    """The plain form of `value`, and its labels. An array must have one of these numbers of `axes`.
+
+    Unless it is `weighted`, every edge of a NetworkX graph has weight 1.
+    """
     if not isinstance(value, np.ndarray):
         if is_path(value):
             return ("path", os.fspath(value)), None
         if is_a(value, "networkx", "Graph"):
-            return read_graph(value)
-        if is_a(value, "pandas", "DataFrame"):
-            return read_frame(value, format)
+            return read_graph(value, weighted)
         if is_a(value, "scipy.sparse", "spmatrix", "sparray"):
             return read_sparse(value, NO_NAMES), None
     array = numbers(value)
     check_axes(array.ndim, axes)
     return ("dense", (array, NO_NAMES, type(value) is Network)), None
+
+
+def read_each(networks: list[Any], read: Callable[[Any], Any]) -> list[Any]:
+    """What `read` gives for each of a batch. An error names its item."""
+    items: list[Any] = []
+    try:
+        for network in networks:
+            items.append(read(network))
+    except (TypeError, ValueError, OverflowError) as cause:
+        kind = TypeError if isinstance(cause, TypeError) else ValueError
+        raise kind(f"networks[{len(items)}]: {cause}") from cause
+    return items
 
 
 def check_axes(count: int, axes: tuple[int, ...]) -> None:
@@ -72,11 +96,12 @@ def check_axes(count: int, axes: tuple[int, ...]) -> None:
 
 def numbers(value: Any) -> NDArray[Any]:
     """An array of a type that the native module reads, copied only if it must be."""
-    if type(value) is not np.ndarray and is_a(value, "numpy.ma", "MaskedArray"):
-        value = value.astype(float).filled(np.nan)
-    array = np.asarray(value, order="C")
+    array = np.asarray(
+        value if type(value) is np.ndarray else preserved(value), order="C"
+    )
     kind = array.dtype.kind
-    if array.dtype in NATIVE_TYPES and array.ndim and array.flags.aligned:
+    native = NATIVE_TYPES.get((kind, array.itemsize))
+    if array.dtype is native and array.ndim and array.flags.aligned:
         return array
     if kind not in "biufO" or array.ndim == 0:
         what = f"{array.dtype.name} entries" if array.ndim else type(value).__name__
@@ -84,7 +109,40 @@ def numbers(value: Any) -> NDArray[Any]:
             "expected an array or nested lists of real numbers, a sparse matrix, a data"
             f" frame, a NetworkX graph or a path, not {what}"
         )
-    return array.view(np.uint8) if kind == "b" else array.astype(np.float64)
+    if kind == "b":
+        return array.view(np.uint8)
+    if kind == "O":
+        return np.array(preserved(array.tolist()), np.float64).reshape(array.shape)
+    if native is None:
+        return array.astype(np.float64)
+    # The view drops a byte order that is spelled out, as by h5py, which the native module refuses.
+    return array.astype(native, copy=not array.flags.aligned).view(native)
+
+
+def preserved(value: Any) -> Any:
+    """`value` with what `np.asarray` would lose: masked entries as NaN, and decimals as they print."""
+    if not isinstance(value, list | tuple):
+        if is_a(value, "numpy.ma", "MaskedArray"):
+            return (
+                np.where(value.mask, np.nan, value.data)
+                if np.ma.is_masked(value)
+                else value.data
+            )
+        return value
+    kinds = set(map(type, value))
+    if kinds <= PLAIN_NUMBERS:
+        return value
+    parts = [preserved(part) for part in value]
+    if kinds == {np.ndarray} and len({part.dtype for part in parts}) == 1:
+        return parts
+    return [widened(part) for part in parts]
+
+
+def widened(value: Any) -> Any:
+    """A float32 or float16 as its shortest decimal, for where it cannot keep its type."""
+    if isinstance(value, np.ndarray | np.floating) and value.dtype.char in "ef":
+        return np.asarray(value).astype(str).astype(np.float64)
+    return value
 
 
 def by_text(labels: Iterable[Any]) -> dict[str, Any]:
@@ -98,68 +156,16 @@ def by_text(labels: Iterable[Any]) -> dict[str, Any]:
 def read_sparse(matrix: Any, names: Any) -> Data:
     check_axes(matrix.ndim, (2,))
     entries = matrix.tocoo()
+    # The native module adds repeated entries as float64, which these types do not.
+    if entries.dtype.char in "?f" and not getattr(matrix, "has_canonical_format", True):
+        entries = entries.copy()
+        entries.has_canonical_format = False
+        entries.sum_duplicates()
     rows, columns = (np.array(ends, np.int64) for ends in (entries.row, entries.col))
     return "sparse", (matrix.shape, (rows, columns, numbers(entries.data)), names)
 
 
-def read_frame(frame: Any, format: str | None) -> tuple[Data, Labels]:
-    if format == "edges" or (format == "undirected" and len(set(frame.shape)) > 1):
-        return read_edge_frame(frame, "tasks" if format == "edges" else format)
-    # pandas numbers the rows and columns that have no names.
-    sides = [
-        None if list(axis) == list(range(len(axis))) else axis.tolist()
-        for axis in frame.axes
-    ]
-    names = [side and [str(label) for label in side] for side in sides]
-    inputs, outputs = (by_text(side) if side else None for side in sides)
-    if frame.size and all(getattr(kind, "fill_value", 1) == 0 for kind in frame.dtypes):
-        return read_sparse(frame.sparse.to_coo(), names), (inputs, outputs)
-    array = frame.to_numpy()
-    try:
-        array = numbers(
-            np.where(frame.isna(), np.nan, array) if array.dtype == object else array
-        )
-    except (TypeError, ValueError) as cause:
-        raise ValueError(
-            f"the frame holds something other than numbers ({cause}); move the inputs'"
-            ' labels to its index, or pass format="edges" if it has a row per task'
-        ) from None
-    if format is None and could_list_tasks(frame, array):
-        raise ValueError(
-            "the first two columns hold whole numbers, which may name inputs and outputs;"
-            ' pass format="edges" if they do, and otherwise format="matrix"'
-        )
-    return ("dense", (array, names, False)), (inputs, outputs)
-
-
-def could_list_tasks(frame: Any, array: NDArray[Any]) -> bool:
-    """Whether a frame with numbered rows and named columns may have a row per task."""
-    if (
-        frame.index.dtype.kind != "i"
-        or frame.columns.dtype.kind == "i"
-        or not frame.size
-    ):
-        return False
-    is_headed = str(frame.columns[0]).lower() in ("source", "from", "input")
-    ends = array[:, :2]
-    is_narrow = frame.shape[1] in (2, 3) and ends.max() > 1
-    return bool((is_headed or is_narrow) and np.array_equal(ends, ends.round()))
-
-
-def read_edge_frame(frame: Any, kind: str) -> tuple[Data, Labels]:
-    columns = [column.tolist() for _, column in frame.items()]
-    if len(columns) not in (2, 3) or frame.isna().to_numpy().any():
-        raise ValueError(
-            "a frame of edges has a column of inputs, a column of outputs and perhaps"
-            " a column of weights, with no missing values"
-        )
-    weights = columns[2] if len(columns) == 3 else [1] * len(frame)
-    edges = [(str(a), str(b), weight) for a, b, weight in zip(*columns[:2], weights)]
-    labels = by_text(columns[0] + columns[1])
-    return (kind, ([], edges)), (labels, labels)
-
-
-def read_graph(graph: Any) -> tuple[Data, Labels]:
+def read_graph(graph: Any, weighted: bool) -> tuple[Data, Labels]:
     """A graph's inputs are the nodes whose `bipartite` is 0, or else the tails of its arrows."""
     labels = by_text(graph)
     side = dict(graph.nodes(data="bipartite"))
@@ -168,12 +174,23 @@ def read_graph(graph: Any) -> tuple[Data, Labels]:
     if all({side[a], side[b]} == {0, 1} for a, b, _ in edges):
         kind = "tasks"
         edges = [(b, a, w) if side[a] else (a, b, w) for a, b, w in edges]
-    named = [(str(a), str(b), weight) for a, b, weight in edges]
+    named = [
+        (str(a), str(b), edge_weight(a, b, w) if weighted else 1) for a, b, w in edges
+    ]
     return (kind, (list(labels), named)), (labels, labels)
 
 
+def edge_weight(a: Any, b: Any, weight: Any) -> float:
+    try:
+        return float(weight if type(weight) in PLAIN_NUMBERS else widened(weight))
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"the edge between `{a}` and `{b}` has the weight {weight!r}, which is not a number"
+        ) from None
+
+
 def stacked(networks: list[Any]) -> NDArray[Any] | None:
-    """Small arrays of one shape as a single stack, which is much quicker to pass."""
+    """Small arrays of one shape and type as a single stack, which is much quicker to pass."""
     kinds = set(map(type, networks))
     if kinds not in ({np.ndarray}, {Network}):
         return None
@@ -181,7 +198,8 @@ def stacked(networks: list[Any]) -> NDArray[Any] | None:
     if (
         first.ndim != 2
         or first.size > 1024
-        or len({each.shape for each in networks}) > 1
+        or first.dtype.kind not in "biuf"
+        or len({(each.shape, each.dtype) for each in networks}) > 1
     ):
         return None
     stack: NDArray[Any] = np.array(networks).view(type(first))

@@ -11,6 +11,7 @@ _Words: TypeAlias = Sequence[tuple[str, Sequence[str]]]
 __all__ = [
     "Solution",
     "Solver",
+    "Table",
     "__version__",
     "ensemble_upper",
     "extract",
@@ -58,6 +59,20 @@ class Solver:
     def solve_many(
         self, items: Sequence[Data], labels: Sequence[Labels | None]
     ) -> list[Solution]: ...
+
+@final
+class Table:
+    def __new__(
+        cls,
+        header: Sequence[Sequence[str]],
+        blocks: Sequence[Any],
+        shape: tuple[int, int],
+        keywords: _Words,
+        is_graph: bool,
+    ) -> Self: ...
+    @property
+    def is_matrix(self) -> bool: ...
+    def sources(self, side: int) -> list[tuple[str, int, int, int]]: ...
 
 def main(arguments: Sequence[str], program: _Path) -> NoReturn: ...
 def profile(network: Data, keywords: _Words) -> bytes: ...

@@ -4,7 +4,7 @@ use crate::fault::{Fault, Faulty};
 use crate::text::TextError;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use stroop_core::data::BadData;
+use stroop_core::data::{BadData, Place};
 
 /// A file could not be read. The message names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +15,7 @@ pub struct ReadError(Cause);
 enum Cause {
     #[error(transparent)]
     Text(TextError),
-    #[error("{}{}: {}", .0.display(), .1.place, .1.problem)]
+    #[error("{}{}", .0.display(), .1)]
     Contents(PathBuf, Flaw),
 }
 
@@ -31,48 +31,34 @@ impl From<TextError> for ReadError {
     }
 }
 
-/// Where in a file something is. Every number counts from 1.
-#[derive(Clone, Copy, Debug)]
-enum Place {
-    File,
-    Line(usize),
-    Cell { line: usize, column: usize },
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Place::File => Ok(()),
-            Place::Line(line) => write!(f, ", line {line}"),
-            Place::Cell { line, column } => write!(f, ", line {line}, column {column}"),
-        }
-    }
-}
-
-/// A [`Problem`] and its [`Place`].
+/// A [`Problem`], and its place unless it is one of the whole file.
 #[derive(Debug)]
 pub(super) struct Flaw {
-    place: Place,
+    place: Option<Place>,
     problem: Box<Problem>,
 }
 
 impl Flaw {
-    /// The line at fault. A flaw of the whole file comes after every line.
-    pub fn line(&self) -> usize {
-        match self.place {
-            Place::File => usize::MAX,
-            Place::Line(line) | Place::Cell { line, .. } => line,
-        }
-    }
-
     pub fn in_file(self, path: &Path) -> ReadError {
         ReadError(Cause::Contents(path.into(), self))
     }
 }
 
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place {
+            Some(place) => write!(f, ", {place}: {}", self.problem),
+            None => write!(f, ": {}", self.problem),
+        }
+    }
+}
+
 impl<P: Into<Problem>> From<P> for Flaw {
     fn from(problem: P) -> Flaw {
-        problem.into().at(Place::File)
+        match problem.into() {
+            Problem::Data(BadData::At(place, cause)) => Problem::Data(*cause).at(Some(place)),
+            problem => problem.at(None),
+        }
     }
 }
 
@@ -92,33 +78,6 @@ pub(super) enum Problem {
         "this is a stack of {0} networks, but only `stroop solve` and `stroop profile` take more than one"
     )]
     Stack(usize),
-    #[error("a quotation mark opens here and is not closed at the end of a cell")]
-    OpenQuote,
-    #[error("the rows are ragged: this one has {0} cells, but line {1} has {2}")]
-    Ragged(usize, usize, usize),
-    #[error("a task needs an input and an output, but this line has an empty cell or only one")]
-    MissingEnd,
-    #[error("`{0}` is not a number{1}")]
-    NotNumber(String, &'static str),
-    #[error("`{0}` is not a finite number")]
-    NotFinite(String),
-    #[error("`{0}` could be a decimal or a number of thousands; write it with a decimal point")]
-    DecimalOrThousands(String),
-    #[error(
-        "`{0}` is not a weight; after its input and output, a line of an edge list may hold only a number. Put quotes around names that hold spaces. With a header that names the `input` and `output` columns, others are ignored"
-    )]
-    NotWeight(String),
-    #[error(
-        "the column `{0}` may say that this task is absent; \
-         head it `weight` and write 0 or 1 if so, or else remove it"
-    )]
-    WeightOrNot(String),
-    #[error("`{0}` looks like {1}; correct it, or add --format edges to take names as they are")]
-    StrayName(String, String),
-    #[error("this line lacks the weight that the others have")]
-    MissingWeight,
-    #[error("this cell is empty, but other cells spell out their zeros; write a number")]
-    Blank,
     #[error("the array has the shape {0:?}, but a matrix has two dimensions, and a stack three")]
     NotMatrix(Vec<u64>),
     #[error("the array holds {0}, not real numbers")]
@@ -129,6 +88,20 @@ pub(super) enum Problem {
     NoSuchVariable(String, String),
     #[error("the file holds no numeric matrix, only {0}; save the matrix as a variable of its own")]
     NoMatrix(String),
+    #[error(
+        "`{0}` is a MATLAB cell array, which cannot be read; if it holds matrices of one size, \
+         save `cat(3, {0}{{:}})`, and otherwise save each matrix as a variable of its own"
+    )]
+    CellArray(String),
+    #[error(
+        "cell {0} of {1} {2}; open the workbook in Excel, or recalculate it in LibreOffice, and save it"
+    )]
+    InSheet(String, String, &'static str),
+    #[error(
+        "this is a DIMACS or PACE file of the unknown problem `p {0}`; \
+         if it lists the edges of a plain graph, write `p edge` there"
+    )]
+    UnknownDimacs(String),
     #[error("only a .mat, .npz or .xlsx file has variables or sheets to choose from")]
     NoVariables,
     #[error("expected {0}")]
@@ -143,7 +116,7 @@ pub(super) enum Problem {
 
 impl Problem {
     #[cold]
-    fn at(self, place: Place) -> Flaw {
+    fn at(self, place: Option<Place>) -> Flaw {
         Flaw {
             place,
             problem: Box::new(self),
@@ -151,10 +124,6 @@ impl Problem {
     }
 
     pub fn on(self, line: usize) -> Flaw {
-        self.at(Place::Line(line))
-    }
-
-    pub fn in_cell(self, line: usize, column: usize) -> Flaw {
-        self.at(Place::Cell { line, column })
+        self.at(Some(Place::Line(line, None)))
     }
 }

@@ -1,13 +1,12 @@
-//! The two text formats whose first line starts with `%` and says what follows: Matrix Market and
-//! KONECT. Each is a line of numbers per entry, which is less code than fitting a crate's types.
+//! Matrix Market files. They are a line of numbers per entry, which is less code than fitting a
+//! crate's types.
 
-use super::array::Sink;
+use super::array::{EITHER, Sink, with_sum};
 use super::dimacs::lines;
 use super::error::{Flaw, Problem};
-use stroop_core::data::{EdgeList, Ends};
 
 /// The words of the first line, after its `%` signs.
-fn banner(text: &str) -> Vec<String> {
+pub(super) fn banner(text: &str) -> Vec<String> {
     let words = text
         .trim_start()
         .strip_prefix('%')
@@ -20,12 +19,12 @@ fn banner(text: &str) -> Vec<String> {
 }
 
 /// The numbered lines that are not blank or comments.
-fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
     lines(text).filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
 }
 
 /// A line's numbers, and how many there are, if they are at most four and finite.
-fn numbers(line: &str) -> Option<([f64; 4], usize)> {
+pub(super) fn numbers(line: &str) -> Option<([f64; 4], usize)> {
     let (mut numbers, mut count) = ([0.0; 4], 0);
     for word in line.split_ascii_whitespace() {
         *numbers.get_mut(count)? = word.parse().ok().filter(|x: &f64| x.is_finite())?;
@@ -34,7 +33,7 @@ fn numbers(line: &str) -> Option<([f64; 4], usize)> {
     Some((numbers, count))
 }
 
-fn whole(number: f64) -> Option<usize> {
+pub(super) fn whole(number: f64) -> Option<usize> {
     (number >= 0.0 && number as usize as f64 == number).then_some(number as usize)
 }
 
@@ -47,6 +46,13 @@ pub(super) fn is_market(text: &str) -> bool {
 /// Reads a Matrix Market file, sparse (`coordinate`) or full (`array`).
 pub(super) fn read(text: &str, sink: &mut dyn Sink) -> Result<(), Flaw> {
     let banner = banner(text);
+    let is_pattern = banner.get(3).is_some_and(|word| word == "pattern");
+    with_sum(is_pattern.then_some(EITHER), sink, |sink| {
+        read_entries(text, &banner, sink)
+    })
+}
+
+fn read_entries(text: &str, banner: &[String], sink: &mut dyn Sink) -> Result<(), Flaw> {
     let word = |at: usize| banner.get(at).map_or("", String::as_str);
     let mirror = match word(4) {
         "general" | "" => 0.0,
@@ -133,36 +139,4 @@ pub(super) fn read(text: &str, sink: &mut dyn Sink) -> Result<(), Flaw> {
         true => Ok(()),
         false => Err(Problem::Promised(promised, found, "entries").into()),
     }
-}
-
-/// What the first line of a KONECT file says of its edges, if the text is one.
-pub(super) fn konect_ends(text: &str) -> Option<Ends> {
-    match banner(text).iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["bip", _] => Some(Ends::InputOutput),
-        ["sym", _] => Some(Ends::Undirected),
-        ["asym", _] => Some(Ends::Nodes),
-        _ => None,
-    }
-}
-
-/// Reads KONECT's lines of two ends, a weight and a time. The weights of a repeated edge add up.
-pub(super) fn read_konect(text: &str, ends: Ends) -> Result<EdgeList, Flaw> {
-    let mut edges = Vec::new();
-    for (line, entry) in entries(text) {
-        let edge = numbers(entry).filter(|&(_, count)| count > 1).and_then(
-            |([a, b, weight, _], count)| {
-                Some(([whole(a)?, whole(b)?], if count > 2 { weight } else { 1.0 }))
-            },
-        );
-        edges.push(edge.ok_or_else(|| {
-            Problem::Expected("two nodes, and perhaps a weight and a time, as in KONECT").on(line)
-        })?);
-    }
-    edges.sort_by_key(|&(ends, _)| ends);
-    let mut list = EdgeList::new(ends);
-    for repeats in edges.chunk_by(|a, b| a.0 == b.0) {
-        let [a, b] = repeats[0].0.map(|node| node.to_string());
-        list.add(&a, &b, repeats.iter().map(|(_, weight)| weight).sum())?;
-    }
-    Ok(list)
 }

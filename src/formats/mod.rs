@@ -6,6 +6,8 @@ mod array;
 mod dimacs;
 mod error;
 mod figure;
+mod foreign;
+mod konect;
 mod market;
 mod mat;
 mod mat73;

@@ -4,9 +4,9 @@ use super::dimacs::{self, Metis};
 use super::error::{Flaw, Problem, ReadError};
 use super::source::{self, Source};
 use super::stack::Stack;
-use super::{Hints, LabelledGraph, LabelledNetwork, market};
+use super::{Hints, LabelledGraph, LabelledNetwork, konect, market};
 use std::path::Path;
-use stroop_core::data::{self, BadData, Matrix, Reading};
+use stroop_core::data::{self, BadData, Ends, Matrix, Reading};
 use stroop_core::table::{Subject, Table};
 
 /// The networks or graphs in a file.
@@ -142,11 +142,8 @@ pub(super) fn parse_network(text: &str, hints: &Hints) -> Result<Reading<Labelle
         Err(Problem::GraphNotNetwork(kind).into())
     } else if market::is_market(text) {
         Ok(named(MARKET, market_matrix(text)?.network(hints)?))
-    } else if let Some(ends) = market::konect_ends(text) {
-        Ok(named(
-            KONECT,
-            market::read_konect(text, ends)?.network(hints)?,
-        ))
+    } else if let Some(ends) = konect::ends(text).filter(|_| hints.columns.is_empty()) {
+        Ok(named(KONECT, konect::read(text, ends)?.network(hints)?))
     } else {
         let layout = Table::open(text, hints)?.lay_out(hints, Subject::Network)?;
         Ok(layout.network(hints)?)
@@ -160,10 +157,10 @@ pub(super) fn parse_graph(text: &str, hints: &Hints) -> Result<Reading<LabelledG
         Ok(metis.graph()?.map(LabelledGraph::from))
     } else if market::is_market(text) {
         Ok(named(MARKET, market_matrix(text)?.graph(hints)?))
-    } else if let Some(ends) = market::konect_ends(text) {
+    } else if konect::ends(text).is_some() && hints.columns.is_empty() {
         Ok(named(
             KONECT,
-            market::read_konect(text, ends)?.graph(hints)?,
+            konect::read(text, Ends::Undirected)?.graph(hints)?,
         ))
     } else {
         let layout = Table::open(text, hints)?.lay_out(hints, Subject::Graph)?;

@@ -1,20 +1,17 @@
 //! Opens a file and tells what kind it is, by its first bytes rather than its name.
 
 use super::error::{Flaw, Problem, ReadError};
-use super::{array::Sink, mat, mat73, npy, npz, xlsx};
+use super::{array::Sink, dimacs, foreign, mat, mat73, npy, npz, xlsx};
 use crate::text::{self, TextError};
+use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
+use lzma_rust2::XzReader;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 /// A small archive can unpack to more than memory holds.
 pub(super) const MAX_UNPACKED_BYTES: u64 = 1 << 30;
-
-const BINARY: Problem = Problem::Foreign(
-    "a binary file of an unknown kind",
-    "use UTF-8 text, .xlsx, .npy, .npz, or .mat of version 5 or later",
-);
 
 pub(super) enum Source<'a> {
     Text(&'a str),
@@ -87,21 +84,22 @@ pub(super) fn read<T>(
             Source::Array(ArrayFile::Npy(Box::new(Cursor::new(bytes).chain(rest))))
         }
         _ => {
-            if bytes.starts_with(b"\x1f\x8b") {
-                bytes = unpack(Cursor::new(bytes).chain(rest)).map_err(refuse)?;
+            if let Some(decoder) = decoder(&bytes) {
+                bytes =
+                    unpack(decoder(Box::new(Cursor::new(bytes).chain(rest)))).map_err(refuse)?;
             } else {
                 rest.read_to_end(&mut bytes).map_err(unreadable)?;
             }
-            if let Some(problem) = foreign_bytes(&bytes) {
+            if let Some(problem) = foreign::bytes(&bytes) {
                 return Err(refuse(problem));
             }
             text = text::decode(path, &bytes)?;
-            if let Some(problem) = foreign_text(text.trim()) {
+            if let Some(problem) = foreign::text(text.trim()).or_else(|| dimacs::foreign(&text)) {
                 return Err(refuse(problem));
             }
             // Almost anything else could be a label.
             if text.contains('\0') {
-                return Err(refuse(BINARY));
+                return Err(refuse(foreign::BINARY));
             }
             Source::Text(&text)
         }
@@ -109,8 +107,32 @@ pub(super) fn read<T>(
     parse(source).map_err(|flaw| flaw.in_file(name))
 }
 
-fn unpack(packed: impl Read) -> Result<Vec<u8>, Problem> {
-    let mut unpacked = MultiGzDecoder::new(packed).take(MAX_UNPACKED_BYTES);
+type Decoder = fn(Box<dyn Read>) -> Box<dyn Read>;
+
+/// What unpacks a compressed file that starts so. Parallel compressors write several streams.
+fn decoder(start: &[u8]) -> Option<Decoder> {
+    const MAX_KIB: u32 = (MAX_UNPACKED_BYTES >> 10) as u32;
+    Some(match start {
+        [0x1f, 0x8b, ..] => |packed| Box::new(MultiGzDecoder::new(packed)),
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => |packed| {
+            Box::new(XzReader::new_mem_limit(
+                BufReader::new(packed),
+                true,
+                MAX_KIB,
+            ))
+        },
+        // A label could start with `BZh`, so the mark of the first block or of the end must follow.
+        [b'B', b'Z', b'h', b'1'..=b'9', mark @ ..]
+            if mark.starts_with(b"1AY&SY") || mark.starts_with(b"\x17rE8P\x90") =>
+        {
+            |packed| Box::new(MultiBzDecoder::new(packed))
+        }
+        _ => return None,
+    })
+}
+
+fn unpack(decoder: impl Read) -> Result<Vec<u8>, Problem> {
+    let mut unpacked = decoder.take(MAX_UNPACKED_BYTES);
     let mut bytes = Vec::new();
     unpacked.read_to_end(&mut bytes)?;
     let too_large = Problem::Foreign("an archive of over 1 GiB", "unpack it first");
@@ -124,87 +146,4 @@ fn split_variable(name: &Path) -> (&Path, Option<String>) {
         }
         _ => (name, None),
     }
-}
-
-/// Binary kinds of file that people are likely to try.
-fn foreign_bytes(bytes: &[u8]) -> Option<Problem> {
-    // Binary DIMACS opens with the length of a preamble, which holds the `p` line.
-    let is_binary_dimacs = || {
-        let (length, rest) = bytes.split_at(bytes.iter().take(12).position(|&byte| byte == b'\n')?);
-        let length: usize = str::from_utf8(length).ok()?.trim().parse().ok()?;
-        let preamble = &rest[..rest.len().min(length.saturating_add(8))];
-        Some(
-            preamble
-                .windows(6)
-                .any(|start| start == b"\np edg" || start == b"\np col"),
-        )
-    };
-    let (kind, remedy) = match bytes {
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => ("an old Excel file (.xls)", "save it as .xlsx or CSV"),
-        [0x89, b'H', b'D', b'F', ..] => ("an HDF5 file", "save the matrix as CSV, .npy or .mat"),
-        [0, 0, ..] | [_, _, 0, 0, ..] => return Some(BINARY),
-        _ if is_binary_dimacs() == Some(true) => (
-            "a binary DIMACS graph",
-            "convert it to text with the DIMACS challenge's `bin2asc`",
-        ),
-        _ => return None,
-    };
-    Some(Problem::Foreign(kind, remedy))
-}
-
-/// Kinds of text whose markup would otherwise pass for labels.
-fn foreign_text(text: &str) -> Option<Problem> {
-    let lines = text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.starts_with(['%', '#']));
-    let words = lines.flat_map(str::split_whitespace).take(40);
-    let start = words.map(|word| word.chars().take(40).collect::<String>().to_lowercase() + " ");
-    let start: String = start.collect();
-    let opens = |signatures: &[&str]| {
-        signatures
-            .iter()
-            .any(|signature| start.starts_with(signature))
-    };
-    let is_bracketed =
-        |(before, _): (&str, &str)| before.is_empty() || before.trim_end().ends_with(['=', '(']);
-    let (kind, remedy) = if opens(&["*vertices ", "*network "]) {
-        (
-            "a Pajek file",
-            "convert it in Python: nx.write_edgelist(nx.Graph(nx.read_pajek(FILE)), 'edges.csv', delimiter=',', data=False)",
-        )
-    } else if opens(&["<"]) && start.contains("<graphml") {
-        (
-            "a GraphML file",
-            "convert it in Python: nx.write_edgelist(nx.read_graphml(FILE), 'edges.csv', delimiter=',', data=False)",
-        )
-    } else if opens(&["<?xml", "<!doctype", "<html"]) {
-        (
-            "an XML or HTML file",
-            "save the network as a matrix or an edge list in CSV",
-        )
-    } else if opens(&["graph", "creator ", "version "])
-        && (start.contains("graph [") || start.contains("graph["))
-    {
-        (
-            "a GML file",
-            "convert it in Python: nx.write_edgelist(nx.read_gml(FILE), 'edges.csv', delimiter=',', data=False)",
-        )
-    } else if text.starts_with("# Created by Octave") {
-        (
-            "Octave's own text format",
-            "use `save -v7` or `save -ascii`",
-        )
-    } else if text.trim_end_matches([';', ')']).ends_with(']')
-        && text.split_once('[').is_some_and(is_bracketed)
-        || text.starts_with('{') && text.ends_with('}')
-    {
-        (
-            "JSON or a printed array",
-            "remove the brackets and put each row on a line",
-        )
-    } else {
-        return None;
-    };
-    Some(Problem::Foreign(kind, remedy))
 }

@@ -289,11 +289,11 @@ REFUSED = [
     (ValueError, "inhomogeneous", lambda: stroop.solve([[1, 0], [1]])),
     (ValueError, "odd length", lambda: stroop.solve(nx.cycle_graph(3))),
     (ValueError, "both written `1`", lambda: stroop.solve(nx.Graph([(1, "1")]))),
-    (ValueError, "its index", lambda: stroop.solve(FRAME.reset_index())),
+    (ValueError, "its index", lambda: stroop.extract(*[FRAME.reset_index()] * 2)),
     (ValueError, "symmetric", lambda: stroop.solve_graph([[0, 1], [0, 0]])),
     (
         ValueError,
-        "may name",
+        "in both columns",
         lambda: stroop.solve(nx.to_pandas_edgelist(nx.path_graph(5))),
     ),
     (ValueError, "absent.csv", lambda: stroop.solve("absent.csv")),

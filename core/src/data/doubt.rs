@@ -140,8 +140,12 @@ impl Matrix {
         let is_mirrored =
             |&([a, b], value): &Entry| (self.value([b, a]) / value - 1.0).abs() < 1e-6;
         // With a full diagonal it could only be an interference graph. That takes no tolerance, and
-        // has the network's own capacity if it is made of full blocks.
-        let is_network = || loops == self.shape[0] && (has_tolerance || self.is_full_blocks());
+        // has the network's own capacity if it is made of full blocks. Otherwise a graph's loops are
+        // few beside its edges.
+        let is_network = || match loops == self.shape[0] {
+            true => has_tolerance || self.is_full_blocks(),
+            false => 2 * loops >= self.entries.len(),
+        };
         (self.entries.iter().all(is_mirrored) && !is_network())
             .then_some("the matrix is symmetric, as that of a whole graph would be")
     }

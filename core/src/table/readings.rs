@@ -3,9 +3,10 @@
 //! A reading is struck off only by something in the table that speaks against it. One that is
 //! plausible but rests on a guess is never taken, yet it still makes the table ambiguous.
 
-use super::cell::{self, is_binary};
+use super::cell;
 use super::column::{Kind, are_words, counts_up};
 use super::grid::Grid;
+use super::heading::heading;
 use super::layout::{Data, Layout};
 use super::list::{Columns, List};
 use super::{Subject, Table};
@@ -201,7 +202,7 @@ impl Trial<'_, '_> {
         let is_zero = |cell: &&&str| cell.is_empty() || cell::number(cell) == Some(0.0);
         let is_sparse = |cells: &[&str]| {
             let zeros = cells.iter().filter(is_zero).count();
-            zeros > 1 && 3 * zeros >= cells.len() || cells.iter().all(|cell| is_binary(cell))
+            zeros > 1 && 3 * zeros >= cells.len() || Kind::of(cells.iter().copied()) == Kind::Binary
         };
         // Whole numbers beside decimals are of another kind, as ends are beside weights.
         let are_decimals = |cells: &Vec<&str>| {
@@ -374,6 +375,12 @@ impl Trial<'_, '_> {
         let is_tally =
             hints.format.is_none() && !self.is_graph && is_tally(table, &columns, &list.edges);
         let mut layout = Layout::of(Data::List(EdgeList::new(columns.kind)), Default::default());
+        let weight = columns
+            .weight
+            .filter(|&at| is_unknown(columns.heading(table, at)));
+        layout
+            .notes
+            .extend(weight.map(|at| format!("weights from {}", columns.name(table, at))));
         layout.notes.extend(ignoring(
             list.ignored
                 .iter()
@@ -428,10 +435,13 @@ impl Trial<'_, '_> {
         }
         // Under an unknown heading, a third column may be a delay or a block as well as a weight.
         let at = columns.weight.filter(|_| self.hints.format.is_none())?;
-        let title = columns.heading(self.table, at);
-        let is_unknown = cell::is_text(title) && super::heading::heading(title).is_none();
-        (is_unknown && list.edges.has_absent_edge()).then_some((at, None))
+        (is_unknown(columns.heading(self.table, at)) && list.edges.has_absent_edge())
+            .then_some((at, None))
     }
+}
+
+fn is_unknown(title: &str) -> bool {
+    cell::is_text(title) && heading(title).is_none()
 }
 
 const TALLY: &str = "the table may be a tally of names and numbers, which is not a network";
