@@ -76,7 +76,7 @@ def read_layer(frame: Any) -> _data.Data:
 
 def is_default(axis: Any) -> bool:
     """Whether pandas has only numbered the rows or the columns."""
-    return axis.dtype.kind == "i" and axis.tolist() == list(range(len(axis)))
+    return bool(axis.dtype.kind == "i" and axis.tolist() == list(range(len(axis))))
 
 
 def levels(axis: Any) -> list[Any]:
@@ -86,7 +86,9 @@ def levels(axis: Any) -> list[Any]:
 
 
 def axis_names(frame: Any) -> tuple[list[list[str] | None], Labels]:
-    sides = [[] if is_default(axis) else axis.tolist() for axis in frame.axes]
+    sides: list[list[Any]] = [
+        [] if is_default(axis) else axis.tolist() for axis in frame.axes
+    ]
     inputs, outputs = (_data.by_text(side) or None for side in sides)
     return [list(map(str, side)) or None for side in sides], (inputs, outputs)
 

@@ -19,7 +19,7 @@ pub fn write_matrix(out: &mut impl Write, network: &Network) -> io::Result<()> {
     write_rows(out, network, |_, _| Ok(()))
 }
 
-/// Writes a CSV matrix with row and column labels, which is never ambiguous.
+/// Writes a CSV matrix with row and column labels.
 pub fn write_labelled(out: &mut impl Write, labelled: &LabelledNetwork) -> io::Result<()> {
     for output in 0..labelled.network.outputs().len() {
         write!(out, ",{}", spreadsheet_text(&labelled.outputs.name(output)))?;

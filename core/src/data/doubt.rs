@@ -90,12 +90,18 @@ impl Matrix {
         let ([rows, width], mut columns) = (self.shape, self.columns());
         let has_words = self.labels[0].is_given() && !self.labels[0].is_numeric();
         let ends = columns.iter().filter(|column| !column.is_beyond_names);
-        if ends.count() + usize::from(has_words) < 2 {
+        if ends.count() + usize::from(self.labels[0].is_given()) < 2 {
             return false;
         }
         let is_end = |column: &Column| column.is_beyond_binary && !column.is_beyond_names;
         let is_bare_list = width == 2 || width == 3 && columns[2].filled == rows;
         if is_bare_list && !has_words && columns[..2].iter().any(is_end) {
+            return true;
+        }
+        // The columns of a matrix hold one kind of number.
+        let is_measure = |column: &Column| column.is_beyond_names && column.filled == rows;
+        let is_label = |column: &Column| is_end(column) && 2 * column.filled >= rows;
+        if columns.iter().any(is_measure) && columns.iter().any(is_label) {
             return true;
         }
         // The wider the table, the fewer zeros it takes to show a matrix. So it is with a word for
@@ -249,17 +255,29 @@ impl EdgeList {
         let key = |[a, b]: [u32; 2]| u64::from(a.min(b)) << 33 | u64::from(a.max(b)) << 1;
         let falls = |[a, b]: [u32; 2]| u64::from(numbers[a as usize] > numbers[b as usize]);
         let joins = self.present().filter(|[a, b]| a != b);
-        let mut keys: Vec<_> = joins.map(|ends| key(ends) | falls(ends)).collect();
+        let mut keys: Vec<_> = joins.clone().map(|ends| key(ends) | falls(ends)).collect();
         keys.sort_unstable();
         keys.dedup();
-        let falling = keys.iter().filter(|&key| key & 1 == 1).count();
         let mirrored = 2 * keys.windows(2).filter(|two| two[0] ^ two[1] == 1).count();
-        let is_nearly_all = |count: usize| 10 * count >= 9 * keys.len();
-        let loops = self.present().filter(|[a, b]| a == b).count();
+        let is_nearly_all = |count: usize, all: usize| 10 * count >= 9 * all;
+        let mut is_on = vec![[false; 2]; numbers.len()];
+        for [a, b] in self.present() {
+            (is_on[a as usize][0], is_on[b as usize][1]) = (true, true);
+        }
+        // Beyond the numbers that both columns have, the longer side's are always the greater.
+        let is_shared = |node: u32| is_on[node as usize] == [true; 2];
+        let mut directions = [0, 0];
+        for ends in joins.filter(|ends| ends.iter().all(|&node| is_shared(node))) {
+            directions[falls(ends) as usize] += 1;
+        }
+        let [rising, falling] = directions;
+        let [firsts, seconds] = [0, 1].map(|side| is_on.iter().filter(|node| node[side]).count());
         // Only a list from both ends is also written with a loop at most of its nodes.
-        let is_from_one_end = 2 * loops <= numbers.len()
-            && (mirrored == 0 || is_nearly_all(falling.max(keys.len() - falling)));
-        !keys.is_empty() && (is_nearly_all(mirrored) || is_from_one_end || self.is_bipartite())
+        let loops = self.present().filter(|[a, b]| a == b).count();
+        let is_from_one_end = loops <= 2.max(firsts.min(seconds) / 2)
+            && (mirrored == 0 || is_nearly_all(rising.max(falling), rising + falling));
+        !keys.is_empty()
+            && (is_nearly_all(mirrored, keys.len()) || is_from_one_end || self.is_bipartite())
     }
 
     /// Whether each node's edges come together, and no later edge mentions it, as in NetworkX.

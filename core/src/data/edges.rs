@@ -125,6 +125,13 @@ impl EdgeList {
         self.edges.iter().map(|&(ends, _)| ends)
     }
 
+    /// Whether it has as many edges as there are pairs of a first end and a second.
+    pub(crate) fn is_complete(&self) -> bool {
+        let [firsts, seconds] =
+            [0, 1].map(|side| self.numbering(self.edges().map(|ends| ends[side])).1.len());
+        firsts.min(seconds) > 1 && firsts * seconds == self.edges.len()
+    }
+
     /// Whether some edge has weight 0.
     pub(crate) fn has_absent_edge(&self) -> bool {
         self.present().count() < self.edges.len()

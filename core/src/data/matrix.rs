@@ -34,7 +34,7 @@ impl Matrix {
     /// without labels, which might instead list a task in each row.
     pub fn zeros(shape: [usize; 2], is_array: bool) -> Result<Matrix, BadData> {
         // An array that lists tasks has as many rows as there are tasks.
-        let most_rows = if is_array && shape[1] >= 2 && shape[0] > shape[1] {
+        let most_rows = if is_array && matches!(shape[1], 2 | 3) {
             MAX_ENTRIES
         } else {
             MAX_COMPONENTS

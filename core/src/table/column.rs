@@ -91,13 +91,22 @@ pub(super) fn are_labels(edge: &[&str], rest: &[&str]) -> &'static [bool] {
     if counts_up(edge) && (is_rest_decimal && edge.len() > 2 || is_rest_binary && edge.len() > 4) {
         return &[true];
     }
-    // Labels are numbers of another kind than the values, or they lack the values' disorder or zeros.
+    // Labels are numbers of another kind than the values, or of another size, or they lack the
+    // values' disorder or zeros.
     let has_counts = rest.iter().any(|cell| integer(cell) > Some(1));
     let has_zeros = rest
         .iter()
         .any(|cell| cell.is_empty() || number(cell) == Some(0.0));
+    let least = numbers
+        .iter()
+        .min()
+        .map(|&least| least as f64)
+        .filter(|&least| least > 1.0);
+    let is_consecutive = numbers.windows(2).all(|two| two[0] + 1 == two[1]);
+    let is_spelled_apart = is_rest_decimal && edge.iter().all(|cell| plain_integer(cell).is_some());
     let stands_apart = !has_counts && numbers.iter().any(|&number| number > 1)
-        || is_rest_decimal && counts_up(edge) && edge.len() > 1
+        || edge.len() > 1 && (is_spelled_apart || is_consecutive && !is_rest_binary)
+        || edge.len() > 1 && least.is_some() && rest.iter().all(|cell| number(cell) < least)
         || edge.len() > 2 && (numbers.is_sorted() || has_zeros && !numbers.contains(&0));
     if stands_apart {
         &[false, true]

@@ -73,7 +73,7 @@ impl<'a> Table<'a> {
         while rows.read(&mut row)? {
             if row.line >= start && !self.is_comment(&row) {
                 visit(&row).map_err(|(column, problem)| match column {
-                    Some(column) => problem.in_cell(row.line, rows.margin + column + 1),
+                    Some(column) => problem.in_cell(row.line, self.number(column)),
                     None => problem.on(row.line),
                 })?;
             }

@@ -53,6 +53,9 @@ impl Table<'_> {
             return 1;
         }
         let corner = top.iter().take_while(|cell| is_corner(cell)).count();
+        if corner == 0 {
+            return 0;
+        }
         let beside = &top[corner..];
         // Among ones and zeros, an empty cell is only a value that is missing.
         let is_header =
@@ -80,12 +83,32 @@ impl Table<'_> {
             && !has_repeats(&down)
             && (are_words(top)
                 || counts_up(top) && top.len() > 2
-                || is_in_order(top) && are_words(&down))
+                || is_in_order(top)
+                    && (are_words(&down)
+                        || distinct(&down).is_some()
+                            && self.sample[0].cells.len() == top.len()
+                            && !top.iter().all(|cell| is_binary(cell))))
+    }
+
+    /// Whether an empty corner has words below it, and values beside those.
+    pub(super) fn is_labelled_by_corner(&self, grid: &Grid) -> bool {
+        let has_values = grid.has_marks || self.kind(grid.values.start, grid.header) != Kind::Words;
+        grid.labels == (0..self.corner())
+            && grid.labels.len() <= grid.values.len()
+            && self.has_word_labels(grid)
+            && grid.values.end == self.width
+            && has_values
+    }
+
+    pub(super) fn has_word_labels(&self, grid: &Grid) -> bool {
+        grid.labels
+            .clone()
+            .any(|at| self.kind(at, grid.header) == Kind::Words)
     }
 
     fn has_labels_last(&self, skipped: usize) -> bool {
         let is_words = |at| self.kind(at, skipped) == Kind::Words;
-        self.width > 3 && !is_words(0) && is_words(self.width - 1)
+        self.width > 2 && !is_words(0) && is_words(self.width - 1)
     }
 
     /// Whether all the sampled values after the first column are ticks, or yes and no.
@@ -147,15 +170,31 @@ impl Table<'_> {
             vec![1]
         } else if self.frame.is_some() || !has_body {
             vec![0]
-        } else if is_named || self.corner() > 0 {
+        } else if is_named {
             vec![1]
+        } else if self.corner() > 0 {
+            // Where zeros are left empty, an empty corner may be one of them.
+            let down = self.column(0, 1);
+            let beside = &first.filled()[1..];
+            let are_ordered = beside.len() > 1 && is_in_order(beside) && is_in_order(&down);
+            match are_ordered || are_words(&down) || !first.cell(0).is_empty() {
+                true => vec![1],
+                false => vec![0, 1],
+            }
         } else {
-            let answers = judge(&across, &self.block(values.start.max(1)..values.end, 1));
+            // The first column is left out if it may hold labels too.
+            let start = values
+                .start
+                .max(distinct(&self.column(0, 1)).is_some().into());
+            let answers = judge(&across, &self.block(start..values.end, 1));
             answers.iter().map(|&is_header| is_header.into()).collect()
         }
     }
 
     fn grids_by(&self, hints: &Hints, judge: Judge) -> Vec<Grid> {
+        let is_told = hints.header.is_some() && hints.row_labels.is_some();
+        let is_short =
+            self.has_short_header() || is_told && self.sample[0].cells.len() + 1 == self.width;
         let mut grids = Vec::new();
         for header in self.headers(hints, judge) {
             let corner = if header > 0 || self.frame.is_some() {
@@ -173,7 +212,7 @@ impl Table<'_> {
             for (labels, values) in self.label_columns(hints, [header, corner], numbers, judge) {
                 grids.push(Grid {
                     header,
-                    is_header_short: header == 1 && !labels.is_empty() && self.has_short_header(),
+                    is_header_short: header == 1 && !labels.is_empty() && is_short,
                     labels,
                     values,
                     has_marks,
@@ -200,7 +239,9 @@ impl Table<'_> {
                 .map_or("", |row| row.cell(at))
         };
         let down = self.column(0, header);
-        let is_numbered = corner == 1 && !are_words(&down) || distinct(&down).is_some();
+        let is_numbered = corner == 1 && !are_words(&down)
+            || counts_up(&down)
+            || distinct(&down).is_some() && heading(title(0)) == Some(Heading::Name);
         // A data frame's names may follow its row numbers, or end the row.
         let words = match start {
             0 if end + 1 == self.width && self.has_labels_last(header) => {

@@ -47,7 +47,7 @@ pub(super) struct Ignored {
 impl Ignored {
     fn see(&mut self, cell: &str) {
         if self.has_other {
-            self.has_zero |= matches!(cell, "0" | "0.0");
+            self.has_zero |= matches!(cell, "0" | "0.0" | "0,0");
             return;
         }
         match cell::truth(cell) {
@@ -58,6 +58,11 @@ impl Ignored {
             None if cell::is_missing(cell) => self.has_gap = true,
             None => self.has_other = true,
         }
+    }
+
+    /// Whether it could be weights, of which 0 would mean an absent task.
+    pub fn may_weigh(&self, table: &Table, columns: &Columns) -> bool {
+        self.has_zero && !counts_up(&table.column(self.at, columns.header))
     }
 
     /// Whether it says yes to some tasks or none, and no or nothing to the others.
@@ -95,7 +100,7 @@ impl Columns {
             .all(|c| c.is_alphanumeric() || "_.".contains(c));
         match cell::is_text(heading) && is_typed_as_is && same.count() == 1 {
             true => heading.into(),
-            false => (at + 1).to_string(),
+            false => table.number(at).to_string(),
         }
     }
 
@@ -103,7 +108,7 @@ impl Columns {
     pub fn name(&self, table: &Table, at: usize) -> String {
         match self.heading(table, at) {
             heading if cell::is_text(heading) => format!("`{}`", excerpt(&cell::label(heading))),
-            _ => format!("column {}", at + 1),
+            _ => format!("column {}", table.number(at)),
         }
     }
 
@@ -202,8 +207,7 @@ impl Columns {
 
     /// A warning about a column that could be weights, of which 0 would mean an absent task.
     pub fn warning(&self, table: &Table, list: &List) -> Option<String> {
-        let may_weigh =
-            |other: &&Ignored| other.has_zero && !counts_up(&table.column(other.at, self.header));
+        let may_weigh = |other: &&Ignored| other.may_weigh(table, self);
         let at = list
             .ignored
             .iter()

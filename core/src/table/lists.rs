@@ -42,9 +42,9 @@ impl Table<'_> {
         });
         let index = match self.frame {
             Some([0, index]) => index,
-            _ => unnamed
-                .max(is_header_short.into())
-                .min(self.width.saturating_sub(2)),
+            // Two columns must be left for the ends, which pandas leaves unnamed in a long table.
+            _ if unnamed.max(is_header_short.into()) + 2 > self.width => 0,
+            _ => unnamed.max(is_header_short.into()),
         };
         let has_attributes = self.typical.cell(2).starts_with('{');
         Columns {
@@ -88,7 +88,9 @@ impl Table<'_> {
     fn weight_column(&self, columns: &Columns) -> Option<usize> {
         let title = |at| columns.heading(self, at);
         let is_weight = |&at: &usize| {
-            heading(title(at)) == Some(Heading::Weight)
+            // pandas heads the values of a long table `0`.
+            let is_unnamed = title(at) == "0" && at > columns.ends[0].max(columns.ends[1]);
+            (heading(title(at)) == Some(Heading::Weight) || is_unnamed)
                 && (self.kind(at, columns.header) != Kind::Words
                     || self.is_truth(at, columns.header))
         };
@@ -121,9 +123,8 @@ impl Table<'_> {
     /// The columns that `--columns` names, under each header that the table could have.
     pub(super) fn chosen_lists(&self, hints: &Hints) -> Result<Vec<Columns>, BadData> {
         let number = |key: &str| {
-            key.parse::<usize>()
-                .ok()
-                .filter(|at| (1..=self.width).contains(at))
+            let at = key.parse::<usize>().ok()?.checked_sub(self.number(0))?;
+            (at < self.width).then_some(at)
         };
         let place = |row: &Row, key: &str| {
             let is_exact = |cell: &&str| cell::label(cell) == key;
@@ -154,7 +155,6 @@ impl Table<'_> {
             let find = |key: &&str| {
                 let headed = || Some(place(top?.1, key)? + shift);
                 number(key)
-                    .map(|at| at - 1)
                     .or_else(headed)
                     .ok_or_else(|| self.no_such_column(key, top))
             };
@@ -185,7 +185,11 @@ impl Table<'_> {
         let headings = top.map_or(&[][..], |(_, row)| row.filled());
         let headings = headings.iter().filter(|cell| is_text(cell)).take(20);
         let headings = Vec::from_iter(headings.map(|cell| format!("`{}`", excerpt(cell))));
-        let numbers = format!("the columns are numbered from 1 to {}", self.width);
+        let numbers = format!(
+            "the columns are numbered from {} to {}",
+            self.number(0),
+            self.number(self.width - 1)
+        );
         let known = match headings.is_empty() {
             true => numbers,
             false => format!("{numbers}, and the header has {}", headings.join(", ")),
@@ -213,13 +217,20 @@ impl Table<'_> {
             let is_name =
                 |&at: &usize| kind(at) != Kind::Real && Some(at) != weight && !is_boolean(at);
             let is_weight = |at| kind(at) != Kind::Words || self.typical.cell(at).starts_with('{');
+            let side = |at| match heading(columns.heading(self, at)) {
+                Some(Heading::End(side, _)) => Some(side),
+                _ => None,
+            };
+            let is_in_place =
+                (0..3).all(|place| side(first + place).is_none_or(|side| side == place));
+            let is_turned = side(first) != side(second) && !is_in_place;
             let is_bare = (width <= second + 1 || width == second + 2 && is_weight(second + 1))
                 && weight.is_none_or(|at| at > second)
+                && (is_in_place || width == second + 1)
                 && (is_known_list || is_name(&first) && is_name(&second));
             if is_bare {
                 columns.weight = (width > second + 1).then_some(second + 1);
-                let is_on = |at, side| matches!(heading(columns.heading(self, at)), Some(Heading::End(own, _)) if own == side);
-                if is_on(first, 1) && !is_on(second, 1) || is_on(second, 0) && !is_on(first, 0) {
+                if is_turned {
                     columns.ends.reverse();
                 }
                 lists.push((columns, true));
@@ -227,16 +238,23 @@ impl Table<'_> {
             }
             // The likeliest ends serve as an example: words before numbers, and row numbers last.
             let mut ends: Vec<_> = (first..width.min(LEADING)).filter(is_name).collect();
+            ends.retain(|&at| !self.column(at, header).contains(&""));
             ends.sort_by_key(|&at| {
                 let cells = self.column(at, header);
                 (
+                    side(at).is_none(),
                     self.is_truth(at, header),
                     counts_up(&cells),
                     kind(at) != Kind::Words,
                 )
             });
             let [a, b, ..] = ends[..] else { continue };
-            columns.ends = [a.min(b), a.max(b)];
+            let (a, b) = (a.min(b), a.max(b));
+            columns.ends = if side(a) == Some(1) || side(b) == Some(0) {
+                [b, a]
+            } else {
+                [a, b]
+            };
             columns.weight = weight;
             lists.push((columns, false));
         }
@@ -276,8 +294,10 @@ impl Table<'_> {
         let is_indexed = self.width > 2
             && self.frame.is_none()
             && self.corner() > 0
+            && !has_repeats(&self.column(0, 1))
             && (is_words || first.cell(0).is_empty() && distinct(&self.column(0, 1)).is_some());
         if is_indexed && self.under(1).index > 0
+            || self.frame.is_none() && self.corner() > 1
             || is_words && first.fits(self.width) && (0..self.width.min(LEADING)).any(is_other)
             || is_counting && ends.into_iter().all(is_other)
         {

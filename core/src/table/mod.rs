@@ -1,13 +1,14 @@
 //! The one model of a table, for text, sheets and data frames.
 //!
 //! A table is rows of cells, and a *reading* says where its tasks stand: as a matrix (`grid`) or as
-//! a list (`list`). `grids` and `lists` propose every reading that the first rows allow, each is
-//! tried on the whole table, and `readings` keeps those that are plausible. If one is left, it is
+//! a list (`list`). `grids` and `lists` propose every reading that the first rows allow, `fit`
+//! tries each on the whole table, and `readings` keeps those that are plausible. If one is left, it is
 //! taken. Otherwise the table is refused, with the flags that choose each.
 
 mod cell;
 mod column;
 mod extent;
+mod fit;
 mod frame;
 mod grid;
 mod grids;
@@ -82,6 +83,11 @@ impl Table<'_> {
             values,
             labels.map(|side| side.map(names).unwrap_or_default()),
         ))
+    }
+
+    /// The number by which a user knows a column, which counts from 1 and includes any margin.
+    fn number(&self, column: usize) -> usize {
+        self.rows.margin + column + 1
     }
 
     /// The number of rows in the header, if the user or the frame says.

@@ -1,9 +1,10 @@
 //! Takes a table's one plausible reading, or says why there is none.
 
 use super::Table;
+use super::fit::{Fit, Shape, Tried};
+use super::grid::Grid;
 use super::layout::{Data, Layout};
-use super::readings::{Fit, Shape, Tried};
-use crate::data::{BadData, Choice, Hints, Place};
+use crate::data::{BadData, Choice, Ends, Format, Hints, Place};
 
 impl Table<'_> {
     pub(super) fn settle(
@@ -41,11 +42,19 @@ impl Table<'_> {
                 }
             }
         }
+        let is_unheaded = |fit: &Fit| match &fit.shape {
+            Shape::List(columns, _) => columns.kind == Ends::Unknown,
+            Shape::Matrix(_) => fit.guess.is_some(),
+        };
+        let has_other_columns = self.corner() + 2 < self.width && fits.iter().any(is_unheaded);
         let cause = match fits.iter().all(|fit| fit.guess.is_some()) {
             true => fits.pop().and_then(|fit| fit.guess),
             false => None,
         };
-        let cause = cause.unwrap_or("the table can be read in more than one way".into());
+        let mut cause = cause.unwrap_or("the table can be read in more than one way".into());
+        if has_other_columns {
+            cause += " (for a list in any other columns, name them with --columns)";
+        }
         Err(BadData::ambiguous(cause, choices))
     }
 
@@ -60,6 +69,13 @@ impl Table<'_> {
             all.iter()
                 .filter(|other| is_matrix(other) == is_matrix(fit))
         };
+        // `--format matrix` would bring back every matrix that the first rows allow.
+        let grids = is_matrix(fit)
+            .then(|| self.grids(hints).ok())
+            .flatten()
+            .unwrap_or_default();
+        let is_format_taken =
+            hints.format == Some(Format::Undirected) && alike().count() < all.len();
         let count = |count: usize| match count {
             0 => "no".into(),
             1 => "yes".into(),
@@ -69,8 +85,8 @@ impl Table<'_> {
         let (kind, mut format) = match &fit.shape {
             Shape::Matrix(grid) => {
                 let labels = grid.labels.len();
-                let differs = |other: &Fit| matches!(&other.shape, Shape::Matrix(other) if other.labels != grid.labels);
-                if labels > 1 || alike().any(differs) {
+                let differs = |other: &Grid| other.labels != grid.labels;
+                if labels > 1 || grids.iter().any(differs) || is_format_taken {
                     details.push(match labels {
                         0 => "the first column holds values".into(),
                         1 => "the first column holds labels".into(),
@@ -97,13 +113,16 @@ impl Table<'_> {
                 }
                 let used = columns.ends.into_iter().chain(columns.weight);
                 let keys = Vec::from_iter(used.map(|at| columns.key(self, at))).join(",");
-                if !is_found && hints.columns.is_empty() {
+                if (!is_found || is_format_taken) && hints.columns.is_empty() {
                     flags.push(format!("--columns {keys}"));
                 }
                 ("an edge list", is_found.then_some("--format edges"))
             }
         };
-        if alike().any(|other| header(other) != header(fit)) {
+        let mut headers = alike()
+            .map(header)
+            .chain(grids.iter().map(|grid| grid.header));
+        if headers.any(|other| other != header(fit)) {
             let rows = header(fit);
             let line = self.sample[rows.max(1) - 1].line;
             let role = if rows > 0 {

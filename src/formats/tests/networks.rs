@@ -140,8 +140,8 @@ fn hints_settle_what_the_contents_cannot() {
     let text = ["Reiz,Antwort\nhue,say\nword,say\n"];
     assert_all_read(&header(true), "hue>say word>say", &text);
     assert_all_read(&header(false), "Reiz>Antwort hue>say word>say", &text);
-    assert_all_read(&header(true), "0>0 2>2", &["0,1\n0,0\n2,2\n"]);
-    assert_all_read(&header(false), "0>0 0>1 2>2", &["0,1\n0,0\n2,2\n"]);
+    assert_all_read(&header(true), "0>3 2>4", &["0,1\n0,3\n2,4\n"]);
+    assert_all_read(&header(false), "0>1 0>3 2>4", &["0,1\n0,3\n2,4\n"]);
     let row_labels = Hints {
         row_labels: Some(1),
         ..NO_HINTS
@@ -154,7 +154,7 @@ fn a_file_with_two_readings_names_what_settles_it() {
     assert_all_refused(&[
         (
             "1,0\n1,1\n1,0\n",
-            "a matrix: --format matrix\n  an edge list: --format edges",
+            "a matrix: --format matrix\n  a line per task, with its input first: --format edges",
         ),
         ("hue,1\nword,0\n", "an edge list: --format edges"),
         ("0,8,1\n0,9,1\n1,9,1\n", "an edge list: --format edges"),

@@ -228,7 +228,9 @@ proptest! {
         let found = read(&text, &NO_HINTS).map(|found| task_names(&found));
         prop_assert_eq!(found, Ok(task_names(&network.into())), "{}", text);
         let odd: Vec<_> = inputs.into_iter().collect();
-        for names in [names, [odd.clone(), odd]] {
+        // With numbers for labels, one or two columns may be a bare matrix or a list.
+        let names = (matrix[0].len() > 2).then_some(names);
+        for names in names.into_iter().chain([[odd.clone(), odd]]) {
             let may_be_graph = is_symmetric(&matrix) || names[0] == names[1] && matrix.len() == matrix[0].len();
             let expected = labelled(&matrix, names);
             let text = written(|out| write_labelled(out, &expected));

@@ -224,6 +224,20 @@ fn files_are_solved_rightly_or_refused_with_their_cause() {
 }
 
 #[test]
+fn the_line_names_what_was_ignored_and_counts_shared_names() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "log",
+        "trial,input,rt,output\n1,hue,0.5,say\n2,say,0.7,key\n",
+    );
+    let log = String::from_utf8(scratch.exits("solve log", 0).stderr).unwrap();
+    assert!(
+        log.ends_with("2 tasks; ignored `trial`, `rt`; 1 name stands on both sides\n"),
+        "{log}"
+    );
+}
+
+#[test]
 fn one_line_says_how_a_file_was_read() {
     let log = String::from_utf8(with_example().exits("solve stroop.csv", 0).stderr).unwrap();
     let line =
