@@ -47,6 +47,10 @@ pub enum BadData {
     NotWeight(String),
     #[error("`{0}` looks like {1}; correct it, or add --format edges to take names as they are")]
     StrayName(String, String),
+    #[error(
+        "NetworkX's attributes follow more than two names; put quotes around names that hold spaces"
+    )]
+    SpacedNames,
     #[error("there is no column `{0}`; {1}")]
     NoSuchColumn(String, String),
     #[error(

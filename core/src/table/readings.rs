@@ -22,6 +22,10 @@ impl Table<'_> {
                 format!("{} rows", self.sample.len()),
             ));
         }
+        let is_attributes = |cell: &&str| cell.starts_with('{');
+        if self.is_split_at_blanks() && self.typical.cells.iter().skip(3).any(is_attributes) {
+            return Err(BadData::SpacedNames.on(self.typical.line));
+        }
         let is_graph = subject == Subject::Graph || hints.format == Some(Format::Undirected);
         let mut trial = Trial {
             table: self,
