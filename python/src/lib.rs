@@ -19,6 +19,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use stroop::cli::{self, Failure};
 use stroop::cost::ModelFile;
+use stroop::ensemble;
 use stroop::formats::read_recording;
 use stroop::kernels::{self, Monitor};
 use stroop::ranks::Ranks;
@@ -33,7 +34,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(profile, module)?)?;
     module.add_function(wrap_pyfunction!(interference_graph, module)?)?;
     module.add_function(wrap_pyfunction!(generate, module)?)?;
-    module.add_function(wrap_pyfunction!(ensemble_upper, module)?)?;
+    module.add_function(wrap_pyfunction!(ensemble_bound, module)?)?;
     module.add_function(wrap_pyfunction!(sweep, module)?)?;
     module.add_function(wrap_pyfunction!(extract, module)?)?;
     module.add_function(wrap_pyfunction!(simulate, module)?)?;
@@ -119,14 +120,15 @@ fn generate(py: Python, keywords: Keywords) -> PyResult<(usize, Vec<u8>)> {
 }
 
 #[pyfunction]
-fn ensemble_upper(py: Python, keywords: Keywords) -> PyResult<Option<f64>> {
+fn ensemble_bound(py: Python, is_lower: bool, keywords: Keywords) -> PyResult<Option<f64>> {
     let args: cli::generate::Args = parse("ensemble_upper", &keywords, &[])?;
-    stroop::ensemble::check_size(args.n, args.p).map_err(|cause| raise(py, cause.into()))?;
-    Ok(stroop::ensemble::ensemble_upper(
-        args.ensemble,
-        args.n,
-        args.p,
-    ))
+    ensemble::check_bounded_size(args.n, args.p).map_err(|cause| raise(py, cause.into()))?;
+    let bound = if is_lower {
+        ensemble::ensemble_lower
+    } else {
+        ensemble::ensemble_upper
+    };
+    Ok(py.detach(|| bound(args.ensemble, args.n, args.p)))
 }
 
 /// The axes and attributes as JSON, and each variable as 64-bit floats.

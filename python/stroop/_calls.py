@@ -336,7 +336,18 @@ def ensemble_upper(ensemble: str, n: int, p: int) -> float | None:
     >>> int(ensemble_upper("regular", 10_000, 100))
     762
     """
-    return _native.ensemble_upper(words({"ensemble": ensemble, "n": n, "p": p}))
+    return _native.ensemble_bound(False, words({"ensemble": ensemble, "n": n, "p": p}))
+
+
+def ensemble_lower(ensemble: str, n: int, p: int) -> float | None:
+    """A proved lower bound on the mean capacity of an ensemble's networks.
+
+    Only bernoulli has one, where its upper bound is below 4,000; otherwise it is None.
+
+    >>> int(ensemble_lower("bernoulli", 10_000, 1000))
+    116
+    """
+    return _native.ensemble_bound(True, words({"ensemble": ensemble, "n": n, "p": p}))
 
 
 def sweep(

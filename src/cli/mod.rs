@@ -3,6 +3,7 @@
 //! The Python package parses its keywords as these commands' `Args`, so the two cannot drift apart.
 //! The public methods of each `Args` do the command's work on data in memory, and print nothing.
 
+mod bounds;
 mod completions;
 pub mod cost;
 pub mod extract;
@@ -65,6 +66,7 @@ enum Command {
     Status(status::Args),
     Merge(merge::Args),
     Report(report::Args),
+    Bounds(bounds::Args),
     Plot(plot::Args),
     Generate(generate::Args),
     Solve(solve::Args),
@@ -88,6 +90,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, program: Option<PathB
         Command::Status(args) => status::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Report(args) => report::run(args),
+        Command::Bounds(args) => bounds::run(args),
         Command::Plot(args) => plot::run(args),
         Command::Generate(args) => generate::run(args),
         Command::Solve(args) => solve::run(args),

@@ -24,7 +24,7 @@ pub struct Args {
     /// Print a tidy table with a line for each cell
     #[arg(long)]
     csv: bool,
-    /// With --csv, print a line for each law that a curve allows instead
+    /// With --csv, print a line for the growth of each curve instead
     #[arg(long, requires = "csv")]
     fits: bool,
     /// Print a paragraph for a paper's methods section

@@ -1,13 +1,11 @@
-//! The laws that each curve allows, gathered into a report.
+//! What each curve shows, gathered into a report.
 
-use super::law::Interval;
-use super::{Bracket, Curve, Fit, Fixed, Law, Measure, Summary, curves, methods, prose};
+use super::growth::{Interval, LEAST_OVERLAP};
+use super::{
+    Bracket, CellSummary, Curve, Fixed, Growth, Law, Measure, Summary, curves, methods, prose,
+};
 use crate::ensemble::Ensemble;
 use serde::Serialize;
-
-/// The laws are tried on no fewer sizes than this, spanning no less than this factor.
-const LEAST_SIZES: usize = 3;
-const LEAST_SPAN: f64 = 2.0;
 
 /// The answer to the scaling question. Its `Display` is the printed report.
 #[derive(Clone, Debug, Serialize)]
@@ -32,7 +30,7 @@ pub struct Finding {
     /// What is held fixed.
     #[serde(flatten)]
     pub fixed: Fixed,
-    /// The sizes that are finished, and large enough for a law to describe.
+    /// The sizes that are finished, and large enough to be compared.
     pub sizes: Vec<u32>,
     /// The least and greatest real P/N at those sizes.
     pub densities: Option<[f64; 2]>,
@@ -40,12 +38,16 @@ pub struct Finding {
     pub last: Option<Bracket>,
     /// Whether any value at those sizes is an estimate, which only an effective capacity can be.
     pub estimated: bool,
-    /// The laws that those sizes allow, slowest first. None if there are too few sizes to try them.
-    pub fits: Option<Vec<Fit>>,
+    /// The change over the largest of those sizes, if there are at least two.
+    pub growth: Option<Growth>,
+    /// The law, if a formula or those sizes settle it.
+    pub law: Option<Law>,
+    /// The capacity's closed form, if the ensemble has one.
+    pub formula: Option<&'static str>,
 }
 
 impl Report {
-    /// Tries the laws on every curve of `summary`.
+    /// Describes every curve of `summary`.
     pub fn of(summary: &Summary) -> Report {
         let (mut answer, mut findings) = (Vec::new(), Vec::new());
         let mut cells = summary.extent();
@@ -66,33 +68,36 @@ impl Report {
 
 impl Finding {
     fn of(curve: &Curve) -> Finding {
-        let (cells, intervals): (Vec<_>, Vec<_>) = (curve.cells.iter())
-            .filter_map(|&cell| Some((cell, Interval::of(cell, curve.fixed)?)))
-            .unzip();
-        let measure = curve.cells[0].measure;
-        let is_long = intervals.len() >= LEAST_SIZES
-            && intervals[intervals.len() - 1].x >= LEAST_SPAN * intervals[0].x;
-        let fits = Law::ALL
-            .iter()
-            .map(|law| law.fit(&intervals, curve.fixed, measure));
+        let (measure, fixed) = (curve.cells[0].measure, curve.fixed);
+        let formula = match (measure, curve.ensemble, fixed) {
+            (Measure::Effective, ..) => None,
+            (_, Ensemble::Ring, Fixed::Density(_)) => Some(("⌊2N/(P+1)⌋", Law::Constant)),
+            (_, Ensemble::Ring, _) => Some(("⌊2N/(P+1)⌋", Law::Linear)),
+            (_, Ensemble::Hub, Fixed::Density(1.0)) => Some(("N − P + 1", Law::Constant)),
+            (_, Ensemble::Hub, _) => Some(("N − P + 1", Law::Linear)),
+            _ => None,
+        };
+        let is_large = |cell: &CellSummary| match fixed {
+            Fixed::Overlap(p) => cell.cell.n >= 2 * p,
+            Fixed::Density(_) => cell.cell.p >= LEAST_OVERLAP,
+        };
+        let is_used =
+            |cell: &&CellSummary| cell.is_finished() && (formula.is_some() || is_large(cell));
+        let cells: Vec<_> = curve.cells.iter().copied().filter(is_used).collect();
+        let sizes: Vec<_> = cells.iter().map(|summary| summary.cell.n).collect();
+        let (growth, law) = Growth::of(&sizes, |at| Interval::of(cells[at], fixed)).unzip();
         let densities = cells.iter().map(|cell| [cell.density(); 2]);
         Finding {
             measure,
             estimated: measure == Measure::Effective && cells.iter().any(|cell| cell.has_inexact()),
             ensemble: curve.ensemble,
-            fixed: curve.fixed,
-            sizes: cells.iter().map(|summary| summary.cell.n).collect(),
+            fixed,
+            sizes,
             densities: densities.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]),
             last: cells.last().and_then(|cell| cell.bracket()),
-            fits: is_long.then(|| fits.flatten().collect()),
-        }
-    }
-
-    /// The laws that remain possible, slowest first.
-    pub fn laws(&self) -> Vec<Law> {
-        match &self.fits {
-            Some(fits) => fits.iter().map(|fit| fit.law).collect(),
-            None => Law::ALL.into(),
+            growth,
+            law: formula.map(|(_, law)| law).or(law.flatten()),
+            formula: formula.map(|(formula, _)| formula),
         }
     }
 }

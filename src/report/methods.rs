@@ -1,8 +1,8 @@
 //! A paragraph for a paper's methods section, which says only what applies to these results.
 
-use super::law::{LEAST_OVERLAP, STANDARD_ERRORS, Tolerance};
+use super::growth::{LEAST_OVERLAP, STANDARD_ERRORS};
 use super::words::{list, numeral, span};
-use super::{CellSummary, Finding, Measure, Summary};
+use super::{CellSummary, Finding, Summary};
 use crate::ensemble::Ensemble;
 use crate::kernels::UpperMethod;
 use crate::results::Sample;
@@ -28,28 +28,18 @@ pub(super) fn paragraph(summary: &Summary, findings: &[Finding]) -> String {
     match unfinished.count() {
         0 => {}
         count => sentences.push(format!(
-            "Samples are still missing from {count} of the cells, which no growth law was tried on."
+            "Samples are still missing from {count} of the cells, which were not compared."
         )),
     }
-    let tried = |measure| (findings.iter()).any(|one| one.measure == measure && one.fits.is_some());
-    let tolerances: Vec<_> = [
-        (Measure::Capacity, " plus half a task"),
-        (Measure::Effective, ""),
-    ]
-    .into_iter()
-    .filter(|&(measure, _)| tried(measure))
-    .map(|(measure, step)| {
-        let percent = 100.0 * Tolerance::of(measure).share;
-        format!("{percent:.0}%{step} for {}", measure.name())
-    })
-    .collect();
-    if !tolerances.is_empty() {
+    if findings
+        .iter()
+        .any(|one| one.growth.is_some() && one.formula.is_none())
+    {
         sentences.push(format!(
-            "Constant, logarithmic, power (exponent 1/3 to 3/4) and linear growth were each \
-             rejected unless a curve of that form passed within {STANDARD_ERRORS} standard errors \
-             of every cell, with a further tolerance of {}. Cells counted if N ≥ 2P at fixed P, and \
-             if {LEAST_OVERLAP} ≤ P < N at fixed P/N.",
-            list(tolerances, "and")
+            "Growth was measured between the middle and the largest size of each curve, on a \
+             logarithmic scale, with each bracket widened by {STANDARD_ERRORS} standard errors. A law was named \
+             only if the change from the smaller sizes to the larger ruled out the other laws. Cells \
+             counted if N ≥ 2P at fixed P, and if P ≥ {LEAST_OVERLAP} at fixed P/N."
         ));
     }
     sentences.join(" ")
@@ -152,5 +142,13 @@ fn exactness(summary: &Summary) -> Vec<String> {
             list(tightened, "and")
         ),
     });
+    let is_proved = |cell: &&CellSummary| cell.bracket().is_some_and(|of| of.is_lower_proved);
+    summary.prepare_brackets();
+    if let count @ 1.. = summary.cells.iter().filter(is_proved).count() {
+        sentences.push(format!(
+            "In {count} of the bernoulli cells it starts instead at a proved second-moment bound on \
+             the ensemble's mean, which was the greater."
+        ));
+    }
     sentences
 }

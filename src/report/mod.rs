@@ -11,7 +11,7 @@
 
 mod curves;
 mod finding;
-mod law;
+mod growth;
 mod methods;
 mod prose;
 mod summary;
@@ -21,6 +21,6 @@ pub(crate) mod words;
 pub use curves::Fixed;
 pub(crate) use curves::{Curve, curves, distinct, spread};
 pub use finding::{Finding, Report};
-pub use law::{Fit, Law};
+pub use growth::{Growth, Law, Trend};
 pub use summary::{Bracket, CellSummary, Measure, Selection, Summary, SummaryError};
-pub use tidy::{CellLine, write_cells, write_fits};
+pub use tidy::{CellLine, write_bounds, write_cells, write_fits};

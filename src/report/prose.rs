@@ -1,13 +1,13 @@
 //! The report in words: the answer, then the curves behind it.
 
 use super::words::{error, list, networks, numeral, range, rounded, span};
-use super::{Bracket, CellSummary, Finding, Fit, Fixed, Law, Measure, Report, Summary};
+use super::{Bracket, CellSummary, Finding, Fixed, Law, Measure, Report, Summary, Trend};
 use crate::ensemble::Ensemble;
 use std::fmt::{self, Display, Formatter};
 
 const TABLE_NOTES: &str = "\
-A law is allowed if one of its curves passes through every bracket; a and b range over those curves.
-A bracket runs from the mean of the lower bounds (± its standard error) to a proved upper bound.";
+The exponent and the gain for each doubling of N are the ranges that the brackets allow, from that N to the last.
+A bracket runs to a proved upper bound, from the mean of the lower bounds (± its standard error) or from a proved bound on the mean.";
 
 /// A sentence for each set of curves that make one claim, with the decided ones first.
 pub(super) fn answer(summary: &Summary, findings: &[Finding]) -> Vec<String> {
@@ -20,11 +20,24 @@ pub(super) fn answer(summary: &Summary, findings: &[Finding]) -> Vec<String> {
         return summary.by_ensemble().map(values).chain([caveat]).collect();
     }
     let claim = |one: &Finding| {
-        let reach = one.fits.as_ref().and(one.sizes.last().copied());
-        (one.ensemble, one.fixed.symbol(), one.laws(), reach)
+        let growth = one.growth.filter(|_| one.formula.is_none());
+        let growth = growth.map(|of| {
+            (
+                of.between[1],
+                of.trend,
+                one.law.is_none().then(|| (of.between, of.is_lasting())),
+            )
+        });
+        (
+            one.ensemble,
+            one.fixed.symbol(),
+            one.law,
+            growth,
+            one.sizes.last().copied(),
+        )
     };
     let mut groups: Vec<_> = findings.chunk_by(|a, b| claim(a) == claim(b)).collect();
-    groups.sort_by_key(|alike| (alike[0].laws().len() != 1, alike[0].fixed.symbol() == "P"));
+    groups.sort_by_key(|alike| (alike[0].law.is_none(), alike[0].fixed.symbol() == "P"));
     groups.into_iter().map(sentence).collect()
 }
 
@@ -73,38 +86,63 @@ fn sentence(alike: &[Finding]) -> String {
         first.measure,
         alike.iter().any(|one| one.estimated),
     );
-    let (Some(_), Some(&last)) = (&first.fits, first.sizes.last()) else {
+    let Some(&last) = first
+        .sizes
+        .last()
+        .filter(|_| first.growth.is_some() || first.law.is_some())
+    else {
         return format!("{fixed}, there are too few sizes to say how the {subject} grows.");
     };
-    let (size, laws) = (f64::from(last), first.laws());
-    let n = numeral(size, 0);
-    let phrases = list(laws.iter().map(|law| law.phrase()), "or");
-    let growth = match laws.len() {
-        0 => "follows none of the laws tried".into(),
-        1 => format!("is {phrases}"),
-        _ => format!("may be {phrases}"),
+    let (size, n) = (f64::from(last), numeral(last.into(), 0));
+    let each =
+        |value: &dyn Fn(&Finding) -> Option<String>| list(alike.iter().filter_map(value), "and");
+    let exponents = each(&|one| Some(range(one.growth?.exponent)));
+    let gains = each(&|one| Some(range(one.growth?.gain)));
+    let trend = first.growth.map_or(Trend::Unshown, |growth| growth.trend);
+    let claim = match (first.law, first.formula) {
+        (Some(law), Some(formula)) => format!(
+            "is {} in large networks, by the formula {formula}",
+            law.phrase()
+        ),
+        (Some(Law::Constant), _) if trend != Trend::Unshown => format!("levels off up to N = {n}"),
+        (Some(law), _) => format!("is {} up to N = {n}", law.phrase()),
+        (None, _) => {
+            let from = numeral(first.growth.map_or(last, |of| of.between[0]).into(), 0);
+            format!("{} from N = {from} to {n}", trend.phrase())
+        }
     };
-    let invariance = match laws[..] {
-        [Law::Constant] if is_density => ", so it is scale invariant",
-        [Law::Logarithmic | Law::Power | Law::Linear, ..] if is_density => {
+    let invariance = match first.law {
+        Some(Law::Constant) if is_density => ", so it is scale invariant",
+        law if is_density && (law.is_some() || first.growth.is_some_and(|of| of.is_lasting())) => {
             ", so it is not scale invariant"
         }
         _ => "",
     };
-    let (quantity, unit) = match laws[..] {
-        [Law::Linear] => (format!("{}/N", first.measure.name()), size),
+    let (quantity, unit) = match first.law {
+        Some(Law::Linear) => (format!("{}/N", first.measure.name()), size),
         _ => ("it".into(), 1.0),
     };
-    let brackets = alike.iter().filter_map(|one| one.last);
-    let values = list(brackets.map(|last| last.in_units_of(unit)), "and");
+    let values = each(&|one| Some(one.last?.in_units_of(unit)));
+    let rate = match first.law {
+        Some(Law::Constant | Law::Linear) => String::new(),
+        Some(Law::Logarithmic) => format!(" Each doubling of N adds {gains}."),
+        Some(Law::Power) => format!(" The exponent is {exponents}."),
+        None => format!(
+            " The exponent is {exponents}, and each doubling of N adds {gains}, which settles no law."
+        ),
+    };
+    let place = if first.formula.is_some() {
+        format!("N = {n}")
+    } else {
+        "that size".into()
+    };
     let respectively = if alike.len() > 1 {
         ", respectively"
     } else {
         ""
     };
     format!(
-        "{fixed}, the {subject} {growth} up to N = {n}{invariance}. \
-         At that size {quantity} is {values}{respectively}."
+        "{fixed}, the {subject} {claim}{invariance}. At {place} {quantity} is {values}{respectively}.{rate}"
     )
 }
 
@@ -119,6 +157,16 @@ impl Law {
     }
 }
 
+impl Trend {
+    fn phrase(self) -> &'static str {
+        match self {
+            Trend::Rises => "rises",
+            Trend::Falls => "falls",
+            Trend::Unshown => "is not shown to change",
+        }
+    }
+}
+
 impl Bracket {
     fn in_units_of(self, unit: f64) -> String {
         match self.lower == self.upper {
@@ -129,47 +177,49 @@ impl Bracket {
 }
 
 impl Finding {
-    /// The laws that it allows, in a few words.
+    /// Its law, or else its trend, in a word or two.
     pub fn verdict(&self) -> String {
-        match self.fits.as_deref() {
-            None => "too few sizes".into(),
-            Some([]) => "no law".into(),
-            Some(fits) => list(fits.iter().map(|fit| fit.law.name()), "or"),
+        match (self.law, self.growth.map(|growth| growth.trend)) {
+            (Some(law), _) => format!("{law:?}").to_lowercase(),
+            (None, Some(Trend::Unshown)) => "unsettled".into(),
+            (None, Some(trend)) => trend.phrase().into(),
+            (None, None) => "too few sizes".into(),
         }
     }
 
-    fn line(&self) -> [String; 5] {
+    fn line(&self) -> [String; 8] {
         let mut fixed = self.fixed.to_string();
         if let (Fixed::Density(density), Some(real)) = (self.fixed, self.densities)
             && real.iter().any(|real| (real / density - 1.0).abs() > 1e-9)
         {
             fixed += &format!(" (really {})", range(real));
         }
-        let laws = match self.fits.as_deref() {
-            None | Some([]) => self.verdict(),
-            Some(fits) => Vec::from_iter(fits.iter().map(Fit::to_string)).join("\nor "),
-        };
-        let last = self.last.map(|last| match last.lower_sem > 0.0 {
-            true => format!("{} (± {})", last.in_units_of(1.0), error(last.lower_sem)),
-            false => last.in_units_of(1.0),
+        let last = self.last.map(|last| match last.in_units_of(1.0) {
+            value if last.is_lower_proved => format!("{value} (proved)"),
+            value if last.lower_sem > 0.0 => format!("{value} (± {})", error(last.lower_sem)),
+            value => value,
         });
         let last = last.map(|last| last + if self.estimated { ", estimated" } else { "" });
         let sizes = span(self.sizes.iter().copied()).unwrap_or_default();
         let ensemble = self.ensemble.to_string();
-        [ensemble, fixed, sizes, last.unwrap_or_default(), laws]
-    }
-}
-
-impl Display for Fit {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let formula = match self.law {
-            Law::Constant => "a",
-            Law::Logarithmic => "a + b ln N",
-            Law::Power => "a N^b",
-            Law::Linear => "a N",
-        };
-        write!(f, "{}, {formula}: a = {}", self.law.name(), range(self.a))?;
-        self.b.map_or(Ok(()), |b| write!(f, ", b = {}", range(b)))
+        let growth = self.growth.map(|of| {
+            [
+                numeral(of.between[0].into(), 0),
+                range(of.exponent),
+                range(of.gain),
+            ]
+        });
+        let [from, exponent, gain] = growth.unwrap_or_default();
+        [
+            ensemble,
+            fixed,
+            sizes,
+            last.unwrap_or_default(),
+            from,
+            exponent,
+            gain,
+            self.verdict(),
+        ]
     }
 }
 
@@ -177,18 +227,20 @@ impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "{}\n\nCells: {}.", self.answer.join("\n"), self.cells)?;
         for findings in self.findings.chunk_by(|a, b| a.measure == b.measure) {
-            if findings.iter().all(|finding| finding.fits.is_none()) {
+            if findings.iter().all(|finding| finding.growth.is_none()) {
                 continue;
             }
             let last = format!("{} at the last N", findings[0].measure.name());
             let mut table = comfy_table::Table::new();
             table
                 .load_style(comfy_table::presets::NOTHING)
-                .set_header(["ensemble", "fixed", "N", &last, "laws allowed"])
+                .set_header([
+                    "ensemble", "fixed", "N", &last, "from N", "exponent", "gain", "verdict",
+                ])
                 .add_rows(findings.iter().map(Finding::line));
             writeln!(f, "\n{}", table.trim_fmt())?;
         }
-        if self.findings.iter().any(|finding| finding.fits.is_some()) {
+        if self.findings.iter().any(|finding| finding.growth.is_some()) {
             write!(f, "\n{TABLE_NOTES}")?;
         }
         writeln!(

@@ -1,11 +1,13 @@
 //! The cells of a sweep that a report or a figure is about.
 
-use crate::ensemble::{Ensemble, ensemble_upper};
+use crate::ensemble::{Ensemble, ensemble_lower_above, ensemble_upper};
 use crate::fault::{Fault, Faulty};
 use crate::results::{Cell, Record, Results, Statistics};
+use rayon::prelude::*;
 use serde::Serialize;
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 /// A cell stands for a density only if rounding P moved it by no more than this share.
 const ROUNDING: f64 = 0.1;
@@ -67,9 +69,12 @@ impl Faulty for SummaryError {
 /// What is known of a cell's mean.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Bracket {
-    /// The mean of the samples' lower bounds.
+    /// The greater of the ensemble's lower bound and the mean of the samples' lower bounds. Where
+    /// every sample is exact, it is their mean.
     pub lower: f64,
-    /// The standard error of that mean, or NaN if it is of one random sample.
+    /// Whether `lower` is the proved bound on the ensemble's mean.
+    pub is_lower_proved: bool,
+    /// The standard error of `lower`, which is NaN for one random sample, and 0 for a proved bound.
     pub lower_sem: f64,
     /// The lesser of the ensemble bound and the mean of the samples' upper bounds. A sample mean
     /// can lie above the ensemble bound by chance, and this is then the same as `lower`.
@@ -91,6 +96,8 @@ pub struct CellSummary<'a> {
     pub densities: Vec<f64>,
     /// Whether its P was asked for, rather than just following from a density.
     pub at_named_p: bool,
+    /// The proved bound at which its bracket starts, if it does. That takes longer than all else here.
+    proved_start: OnceLock<Option<f64>>,
 }
 
 impl CellSummary<'_> {
@@ -138,7 +145,15 @@ impl CellSummary<'_> {
         f64::from(self.cell.p) / f64::from(self.cell.n)
     }
 
-    /// The proved bound on its ensemble's mean capacity, if there is one.
+    /// The proved lower bound on its ensemble's mean, if there is one above `floor`.
+    pub(super) fn ensemble_lower_above(&self, floor: f64) -> Option<f64> {
+        let Cell { ensemble, n, p } = self.cell;
+        let bound = || ensemble_lower_above(ensemble, n as usize, p as usize, floor);
+        (self.measure == Measure::Capacity).then(bound)?
+    }
+
+    /// The proved upper bound on its ensemble's mean, if there is one. Effective capacity is never
+    /// above capacity, so it holds for both.
     pub fn ensemble_upper(&self) -> Option<f64> {
         let Cell { ensemble, n, p } = self.cell;
         ensemble_upper(ensemble, n as usize, p as usize)
@@ -146,16 +161,28 @@ impl CellSummary<'_> {
 
     /// The bracket on its mean capacity, if it has a sample.
     pub fn bracket(&self) -> Option<Bracket> {
-        let (lower, mut upper) = (self.statistics.lower?, self.statistics.upper?.mean);
-        if upper > lower.mean {
-            let bound = self.ensemble_upper().unwrap_or(upper);
-            upper = bound.clamp(lower.mean, upper);
-        }
-        Some(Bracket {
+        let (lower, upper) = (self.statistics.lower?, self.statistics.upper?.mean);
+        let mut bracket = Bracket {
             lower: lower.mean,
+            is_lower_proved: false,
             lower_sem: lower.sem,
             upper,
-        })
+        };
+        if upper > lower.mean {
+            let most = self.ensemble_upper().unwrap_or(upper);
+            bracket.upper = most.clamp(lower.mean, upper);
+            if let Some(least) = *self
+                .proved_start
+                .get_or_init(|| self.ensemble_lower_above(lower.mean))
+            {
+                (bracket.lower, bracket.is_lower_proved, bracket.lower_sem) = (least, true, 0.0);
+                // Samples whose upper bounds fall short of the proved mean were unlucky.
+                if bracket.upper <= least {
+                    bracket.upper = most;
+                }
+            }
+        }
+        Some(bracket)
     }
 }
 
@@ -195,6 +222,7 @@ impl<'a> Summary<'a> {
                 statistics: record.statistics(cell.ensemble),
                 densities,
                 at_named_p,
+                proved_start: OnceLock::new(),
             })
         };
         let is_selected = |(cell, _): &(&Cell, &Record)| {
@@ -245,6 +273,12 @@ impl<'a> Summary<'a> {
             .chain(self.effective().map(Cow::Owned));
         let wanted = self.selection.measure;
         Vec::from_iter(both.filter(|one| wanted.is_none_or(|wanted| wanted == one.measure())))
+    }
+
+    /// Works out every cell's bracket ahead, on all cores, for a caller that will ask for them all.
+    pub(crate) fn prepare_brackets(&self) {
+        let open = self.cells.par_iter().filter(|cell| cell.has_inexact());
+        open.for_each(|cell| _ = cell.bracket());
     }
 
     pub(crate) fn measure(&self) -> Measure {

@@ -1,7 +1,7 @@
 //! A checked job: the grid to solve, how, and where to keep it.
 
-use super::options::{Ensembles, Options, Overlaps};
-use super::{Solver, SweepError};
+use super::options::{Ensembles, Options};
+use super::{Shapes, Solver, SweepError};
 use crate::ensemble::{Ensemble, SizeError, check_size};
 use crate::kernels::driver::fingerprint;
 use crate::kernels::{Graph, Kernel, Settings};
@@ -184,37 +184,23 @@ fn most_tasks(cell: Cell) -> f64 {
 fn cells(options: &Options) -> Result<BTreeMap<Cell, Record>, JobError> {
     let regular = Ensembles([Ensemble::default()].into());
     let Ensembles(ensembles) = options.ensemble.as_ref().unwrap_or(&regular);
-    let sizes = options.n.as_ref().ok_or(JobError::NoSizes)?.values();
-    let densities = options
-        .density
-        .as_ref()
-        .map_or(&[][..], |list| list.values());
-    let largest = sizes.last().copied().unwrap_or(0);
-    let overlaps: Vec<u32> = match &options.p {
-        Some(Overlaps::Listed(list)) => list.values().into(),
-        None if !densities.is_empty() => Vec::new(),
-        None | Some(Overlaps::All) => (1..=largest).collect(),
-    };
-    let overlaps_up_to = |n: u32| &overlaps[..overlaps.partition_point(|&p| p <= n)];
-
-    // Counted before anything is built, so that a huge grid is refused at once.
-    let per_size = |&n: &u32| (overlaps_up_to(n).len() + densities.len()) as u64;
-    match sizes.iter().map(per_size).sum::<u64>() * ensembles.len() as u64 {
-        0 => return Err(JobError::EmptyGrid),
-        count if count > MAX_CELLS as u64 => return Err(JobError::TooManyCells(count)),
-        _ => {}
-    }
+    let sizes = options.n.as_ref().ok_or(JobError::NoSizes)?;
+    let asked = Shapes::new(
+        ensembles.len(),
+        sizes,
+        options.p.as_ref(),
+        options.density.as_ref(),
+    )?;
     let mut shapes = BTreeMap::<(u32, u32), Vec<f64>>::new();
-    for &n in sizes.iter().rev() {
-        let named = overlaps_up_to(n).iter().map(|&p| (p, None));
-        let derived = densities
-            .iter()
-            .map(|&density| (overlap_at(density, n), Some(density)));
-        for (p, density) in named.chain(derived) {
+    for n in asked.sizes().rev() {
+        for (p, density) in asked.at(n) {
             match (check_size(n as usize, p as usize), density) {
-                (Ok(()), _) => shapes.entry((n, p)).or_default().extend(density),
+                (Ok(()), _) => shapes
+                    .entry((n as u32, p as u32))
+                    .or_default()
+                    .extend(density),
                 // Fixed overlaps reach far larger sizes than fixed densities can.
-                (Err(_), Some(density)) if !overlaps_up_to(n).is_empty() => {
+                (Err(_), Some(density)) if asked.overlap_count(n) > 0 => {
                     tracing::info!(
                         "leaving out density {density} at N = {n}, which is past the limit on N·P"
                     );
@@ -241,9 +227,4 @@ fn cells(options: &Options) -> Result<BTreeMap<Cell, Record>, JobError> {
         })
     };
     Ok(ensembles.iter().flat_map(cells_of).collect())
-}
-
-/// max(1, round(density·N)), with halves rounded up even where binary fractions fall just short.
-fn overlap_at(density: f64, n: u32) -> u32 {
-    ((density * f64::from(n) * (1.0 + 1e-14)).round() as u32).max(1)
 }

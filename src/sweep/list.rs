@@ -1,7 +1,7 @@
 //! The LIST syntax: `2,3,5`, `1:50`, `10:100:10`, `10:1000:x2`, or a mix.
 
 use super::parse_count;
-use crate::ensemble::MAX_N;
+use crate::ensemble::{MAX_BOUNDED_N, MAX_N};
 use std::fmt;
 use std::str::FromStr;
 
@@ -37,20 +37,37 @@ pub trait Item: Copy + PartialOrd {
     fn nearest(term: f64) -> Self;
 }
 
-/// N or P.
+fn parse_size(text: &str, limit: usize) -> Result<f64, String> {
+    match parse_count::<u64>(text)? {
+        0 => Err("N, P and their steps must be at least 1, not 0".into()),
+        size if size > limit as u64 => Err(format!("{text} is past the limit of {limit}")),
+        size => Ok(size as f64),
+    }
+}
+
+/// N or P of a network that is drawn.
 impl Item for u32 {
     const STEP: Option<f64> = Some(1.0);
 
     fn parse(text: &str) -> Result<f64, String> {
-        match parse_count::<u64>(text)? {
-            0 => Err("N, P and their steps must be at least 1, not 0".into()),
-            size if size > MAX_N as u64 => Err(format!("{text} is past the limit of {MAX_N}")),
-            size => Ok(size as f64),
-        }
+        parse_size(text, MAX_N)
     }
 
     fn nearest(term: f64) -> u32 {
         term.round() as u32
+    }
+}
+
+/// N or P of a cell whose mean is only bounded.
+impl Item for u64 {
+    const STEP: Option<f64> = Some(1.0);
+
+    fn parse(text: &str) -> Result<f64, String> {
+        parse_size(text, MAX_BOUNDED_N)
+    }
+
+    fn nearest(term: f64) -> u64 {
+        term.round() as u64
     }
 }
 

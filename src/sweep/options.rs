@@ -1,6 +1,6 @@
 //! A job as it is written, in a file or in flags, before defaults and checks.
 
-use super::list::{List, parts};
+use super::list::{Item, List, parts};
 use super::{kernel_name, parse_count, parse_kernel, parse_threads};
 use crate::ensemble::Ensemble;
 use crate::kernels::Kernel;
@@ -14,17 +14,17 @@ use toml::Value;
 
 /// The overlaps asked for by name.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Overlaps {
+pub enum Overlaps<T = u32> {
     /// Every P from 1 to N.
     All,
     /// These, where they are at most N.
-    Listed(List<u32>),
+    Listed(List<T>),
 }
 
-impl FromStr for Overlaps {
+impl<T: Item> FromStr for Overlaps<T> {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<Overlaps, String> {
+    fn from_str(text: &str) -> Result<Overlaps<T>, String> {
         if text.trim().eq_ignore_ascii_case("all") {
             return Ok(Overlaps::All);
         }

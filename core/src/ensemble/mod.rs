@@ -1,4 +1,4 @@
-//! Samplers of random networks, and the first-moment prediction.
+//! Samplers of random networks, and what is known of their mean capacity without sampling.
 
 mod bound;
 mod independent;
@@ -10,7 +10,9 @@ mod size;
 mod structured;
 mod trade;
 
-pub use bound::ensemble_upper;
+pub use bound::{
+    MAX_BOUNDED_N, check_bounded_size, ensemble_lower, ensemble_lower_above, ensemble_upper,
+};
 pub use power_law::Exponent;
 pub use prediction::predicted;
 pub use rewire::rewire;

@@ -1,5 +1,6 @@
 //! How large a sampled network may be, and the memory it takes.
 
+use super::MAX_BOUNDED_N;
 use crate::fault::{Fault, Faulty};
 
 /// The largest N.
@@ -30,6 +31,9 @@ pub enum SizeError {
         /// The overlap.
         p: usize,
     },
+    /// N is past the limit for a bound on the mean.
+    #[error("N = {0} is too large: a mean is bounded for N up to {MAX_BOUNDED_N}")]
+    Unbounded(usize),
 }
 
 impl Faulty for SizeError {

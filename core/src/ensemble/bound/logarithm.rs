@@ -44,7 +44,16 @@ impl Log {
         if count == 0.0 {
             return Log::new(0.0);
         }
-        Log::factorial(x) - Log::factorial(x - count)
+        let rest = x - count;
+        if rest < count.max(1e4) {
+            return Log::factorial(x) - Log::factorial(rest);
+        }
+        // Two huge factorials would cancel all their digits, so Stirling's series are subtracted
+        // term by term. The terms that are left out come to less than 3·10⁻¹⁵.
+        let (leading, shrinkage) = (count * libm::log(x), libm::log1p(-count / x));
+        let value = leading - (rest + 0.5) * shrinkage - count + (1.0 / x - 1.0 / rest) / 12.0;
+        let magnitude = leading + 4.0 * count + 10.0;
+        Log { value, magnitude }
     }
 
     /// ln C(n, k).

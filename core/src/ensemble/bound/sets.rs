@@ -45,7 +45,8 @@ impl ExpectedSets {
                     + overlap * present
                     + (size - overlap) * absent;
                 let pairings = size * per_input;
-                let largest = (n * p / (2 * p - 1)).min(n - p + 1);
+                let by_tasks = n as u128 * p as u128 / (2 * p - 1) as u128;
+                let largest = (by_tasks as usize).min(n - p + 1);
                 (largest, Formula::Regular { pairings })
             }
             Ensemble::OutRegular => (n - p + 1, Formula::OutRegular),
@@ -62,6 +63,13 @@ impl ExpectedSets {
             p: overlap,
             formula,
         })
+    }
+
+    /// About where B falls through 1.
+    pub fn rough_capacity(&self) -> f64 {
+        let log_overlap = libm::log(self.p);
+        let exponent = 0.8 + 2.0 * log_overlap - libm::log1p(log_overlap);
+        1.0 + exponent / -libm::log1p(-self.p / self.n)
     }
 
     /// ln B(k), rounded up, for k from 1 to `largest`.
@@ -134,7 +142,9 @@ fn out_regular(n: f64, p: f64, k: f64) -> Log {
     let peak = peak.clamp((-spare).max(0.0), k);
     let above = sum_of_products(|i| rise(peak + i) / fall(peak + i + 1.0));
     let below = sum_of_products(|i| fall(peak - i) / rise(peak - i - 1.0));
-    let own = Log::falling(n - k, p - 1.0) - Log::falling(n - 1.0, p - 1.0);
+    // The chance of avoiding k − 1 outputs is symmetric in k and P, and fewer factors round less.
+    let (fewer, more) = (k.min(p), k.max(p));
+    let own = Log::falling(n - more, fewer - 1.0) - Log::falling(n - 1.0, fewer - 1.0);
     let ways = Log::falling(n, 2.0 * k - peak) - Log::factorial(peak) - Log::factorial(k - peak);
     ways + k * own - (k - peak) * Log::of(odds) + Log::of(1.0 + above + below)
 }

@@ -1,10 +1,10 @@
-//! The bound against exact counts, complete enumerations, samples and the formulas as first stated.
+//! The upper bound against exact counts, complete enumerations, samples and the formulas as first stated.
 
+use super::ensemble_upper;
 use super::logarithm::Log;
-use super::sets::row_by_row;
-use super::{ExpectedSets, ensemble_upper};
+use super::sets::{ExpectedSets, row_by_row};
 use crate::ensemble::Ensemble::{self, Bernoulli, OutRegular, Regular};
-use crate::ensemble::{MAX_N, MAX_TASKS, sample};
+use crate::ensemble::{MAX_BOUNDED_N, MAX_N, MAX_TASKS, sample};
 use crate::kernels::{Monitor, Settings, solve};
 use std::collections::BTreeMap;
 
@@ -193,7 +193,7 @@ fn every_allowed_size_has_a_bound_and_no_other_does() {
             assert!(row[1..].is_sorted_by(|a, b| a >= b), "{ensemble}, N = {n}");
             assert!(row.len() < n || row[n - 1] == 1.0);
         }
-        for (n, p) in [(0, 0), (5, 0), (5, 6), (MAX_N + 1, 1)] {
+        for (n, p) in [(0, 0), (5, 0), (5, 6), (MAX_BOUNDED_N + 1, 1)] {
             assert_eq!(ensemble_upper(ensemble, n, p), None);
         }
     }
