@@ -31,7 +31,11 @@ pub fn extraction(
     });
     let network = (task_names.len() <= MOST_DRAWN).then(|| pathways(extraction, task_names));
     let figure = Figure::default().panels(maps).colour_bar(bar);
-    figure.panels(network.map(|diagram| ("Extracted network", diagram)))
+    let title = match extraction.is_clear() {
+        true => "Extracted network",
+        false => "Extracted network (not clear)",
+    };
+    figure.panels(network.map(|diagram| (title, diagram)))
 }
 
 /// Each task stands between its input and its output, so that equal tasks stay apart.
@@ -43,9 +47,10 @@ fn pathways(extraction: &Extraction, task_names: &[String]) -> Diagram {
         headings: vec![(-1.0, "inputs"), (0.0, "tasks"), (1.0, "outputs")],
         ..Diagram::default()
     };
-    for (x, count, colour) in [(-1.0, inputs, 0), (1.0, outputs, 1)] {
+    for (x, count) in [(-1.0, inputs), (1.0, outputs)] {
         diagram.nodes.extend((0..count).map(|component| Node {
-            colour: Colour::SERIES[colour],
+            // Blue and red stand for correlations in this figure.
+            colour: Colour::GREY,
             ..Node::in_column(x, component, count, component)
         }));
     }

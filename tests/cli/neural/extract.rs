@@ -80,6 +80,24 @@ fn similarities_without_clear_groups_are_refused_until_a_threshold_settles_it() 
 }
 
 #[test]
+fn a_hidden_layer_that_groups_tasks_by_output_has_not_identified_the_inputs() {
+    let scratch = recording(OUTPUT, OUTPUT);
+    for flags in ["", "--guess", "--threshold 0.8"] {
+        let result = json_of(&scratch, &format!("extract h.csv o.csv {flags}"));
+        assert_eq!(result["tasks"], json!([[0, 0], [1, 1], [2, 2], [1, 1]]));
+        assert_eq!(result["clear"], false, "{flags}");
+        let warning = result["warnings"][0].as_str().unwrap();
+        for phrase in ["inputs are not identified", "`name color` and `read word`"] {
+            assert!(warning.contains(phrase), "{warning}");
+        }
+    }
+    let text = scratch.succeeds("extract h.csv o.csv --plot a.svg");
+    assert!(text.starts_with("# warning: the inputs are not identified"));
+    let svg = std::fs::read_to_string(scratch.path("a.svg")).unwrap();
+    assert!(svg.contains("(not clear)"));
+}
+
+#[test]
 fn bad_recordings_are_refused_by_task() {
     for (old, new, phrases) in [
         (
@@ -114,6 +132,7 @@ fn correlations_are_not_taken_for_activity() {
     let row = |a| (0..6).map(|b| cell(a, b)).collect::<Vec<_>>().join(",") + "\n";
     let matrix: String = (0..6).map(row).collect();
     let scratch = recording(&matrix, &matrix);
+    // The two layers group the tasks alike, so the network is found but is not called clear.
     scratch.refuses("extract h.csv o.csv", &["h.csv", "--similarity"]);
     for units in ["", "--units 500"] {
         let result = json_of(
@@ -122,7 +141,7 @@ fn correlations_are_not_taken_for_activity() {
         );
         assert_eq!(
             (&result["capacity"], &result["clear"]),
-            (&json!(2), &json!(true))
+            (&json!(2), &json!(false))
         );
     }
     scratch.refuses(

@@ -156,3 +156,9 @@ fn each_output_has_figures_of_its_own_and_none_is_the_job() {
         &["overwrite the input"],
     );
 }
+
+#[test]
+fn a_network_whose_tasks_fall_on_one_pathway_is_unclear() {
+    let command = "simulate --n 3 --hidden 20 --epochs 5 --networks 2 --figures svg --threshold=-1";
+    assert_eq!(json_of(&Scratch::new(), command)["unclear"], 2);
+}

@@ -149,10 +149,10 @@ impl Results {
             .count()
     }
 
-    /// The number of networks in which a layer showed no clear grouping.
+    /// The number of networks whose grouping was not [clear](Extraction::is_clear).
     pub fn unclear(&self) -> usize {
         let clear = |outcome: &&Outcome| {
-            (outcome.extracted.as_ref()).is_some_and(|(_, found)| found.doubts == [None, None])
+            (outcome.extracted.as_ref()).is_some_and(|(_, found)| found.is_clear())
         };
         self.outcomes.len() - self.outcomes.iter().filter(clear).count()
     }

@@ -31,6 +31,7 @@ pub use similarity::Similarity;
 
 use crate::kernels::{Graph, Interference, Monitor, Network, Task};
 use grouping::Grouping;
+use std::collections::BTreeMap;
 
 /// The names of the two layers, in the order used throughout.
 pub const LAYERS: [&str; 2] = ["hidden", "output"];
@@ -92,6 +93,18 @@ impl Extraction {
                 .collect(),
             doubts: [None, None],
         }
+    }
+
+    /// The first two rows that have the same input and the same output. Different tasks cannot, so
+    /// the grouping has then failed to tell some inputs or outputs apart, however well it fits.
+    pub fn shared_pathway(&self) -> Option<[usize; 2]> {
+        let mut rows = BTreeMap::new();
+        (self.tasks.iter().enumerate()).find_map(|(row, task)| Some([rows.insert(task, row)?, row]))
+    }
+
+    /// Whether both layers show a clear grouping, and it gives each task a pathway of its own.
+    pub fn is_clear(&self) -> bool {
+        self.doubts == [None, None] && self.shared_pathway().is_none()
     }
 
     /// The network, in which equal tasks count once. That leaves its capacity the same.

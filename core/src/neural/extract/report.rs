@@ -32,7 +32,7 @@ pub struct Grouped {
     /// Each task's input and output.
     #[serde(skip)]
     pub extraction: Extraction,
-    /// A sentence for each layer without a clear grouping.
+    /// A sentence for each reason why the grouping is not clear.
     #[serde(skip)]
     pub doubts: Vec<String>,
 }
@@ -53,9 +53,9 @@ pub struct Extracted {
     pub upper: usize,
     /// Rows that can be performed together.
     pub witness: Vec<usize>,
-    /// Whether both layers show a clear grouping.
+    /// Whether both layers show a clear grouping, and it gives each task a pathway of its own.
     pub clear: bool,
-    /// Why they do not, and whether any tasks are equal.
+    /// Why the grouping is not clear.
     pub warnings: Vec<String>,
 }
 
@@ -98,8 +98,18 @@ pub fn extract(
             "{source}: no clear grouping at the {layer} layer: {doubt}"
         ))
     };
+    let network = extraction.network();
+    let unidentified = extraction.shared_pathway().map(|rows| {
+        let [first, second] = rows.map(|row| &names[row]);
+        let (tasks, pathways) = (names.len(), network.task_count());
+        format!(
+            "the inputs are not identified, so the capacity may be wrong: tasks `{first}` and `{second}` have the same input and output, and the {tasks} tasks fall on only {pathways} of the network's pathways\n\
+             a hidden layer near the output groups tasks by their outputs, so try an earlier one; if rows repeat a task, give them as runs"
+        )
+    });
+    let doubts = (0..LAYERS.len()).filter_map(sentence).chain(unidentified);
     let grouped = Grouped {
-        doubts: (0..LAYERS.len()).filter_map(sentence).collect(),
+        doubts: doubts.collect(),
         names,
         layers: similarities,
         extraction,
@@ -109,13 +119,6 @@ pub fn extract(
     let needs_choice = |&doubt: &Doubt| doubt != Doubt::Uncorrelated;
     if !options.guess && extraction.doubts.iter().flatten().any(needs_choice) {
         return Err(NeuralError::Unclear(Box::new(grouped)));
-    }
-    let (network, mut warnings) = (extraction.network(), grouped.doubts.clone());
-    let (tasks, pathways) = (extraction.tasks.len(), network.task_count());
-    if pathways < tasks {
-        warnings.push(format!(
-            "tasks with the same input and output interfere, and the matrix holds them once: {tasks} tasks have {pathways} distinct pathways"
-        ));
     }
     let solution = kernels::solve(&network, settings, monitor);
     check_running(monitor)?;
@@ -130,8 +133,8 @@ pub fn extract(
         lower: solution.lower(),
         upper: solution.upper,
         witness,
-        clear: grouped.doubts.is_empty(),
-        warnings,
+        clear: extraction.is_clear(),
+        warnings: grouped.doubts.clone(),
         grouped,
     })
 }
