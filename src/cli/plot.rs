@@ -11,7 +11,7 @@ Examples:
   stroop plot figure3.h5 -o figure3.html
   stroop plot figure3.h5 -o figure3.pdf --width 89mm --no-caption
   stroop plot figure3.h5 -o slices.svg --kind slices --n 10,20,50
-  stroop plot scaling.h5 -o scaling.png --kind scaling";
+  stroop plot scaling.h5 -o scaling.png";
 
 /// Draw a sweep's capacities
 #[derive(clap::Args)]
@@ -20,9 +20,9 @@ pub struct Args {
     /// The figure: .png, .svg, .pdf, or .html for a page that shows values on hover
     #[arg(short, long, value_name = "FIGURE")]
     output: PathBuf,
-    /// What to draw
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    kind: Kind,
+    /// What to draw [default: scaling or slices if the grid has few overlaps or sizes, else surface]
+    #[arg(long, value_enum, ignore_case = true)]
+    kind: Option<Kind>,
     #[command(flatten)]
     cells: Cells,
     #[command(flatten)]
@@ -33,8 +33,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
     plot::check_target(&args.output)?;
     crate::atomic::check_not_input([&args.output], [&args.cells.results])?;
     let results = args.cells.read()?;
-    let figure = args.kind.figure(&args.cells.select(&results)?);
-    figure.save(&args.output, args.style)?;
+    let summary = args.cells.select(&results)?;
+    let kind = args.kind.unwrap_or_else(|| Kind::suiting(&summary));
+    kind.figure(&summary).save(&args.output, args.style)?;
     tracing::info!("wrote {}", args.output.display());
     Ok(())
 }

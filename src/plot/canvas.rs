@@ -91,15 +91,32 @@ impl Paint {
         Paint(self.0 + &format!(r#" stroke="{colour}" stroke-width="{width}""#))
     }
 
-    pub fn dashed(self, dashed: bool) -> Paint {
-        Paint(
-            self.0
-                + if dashed {
-                    r#" stroke-dasharray="4.5 4""#
-                } else {
-                    ""
-                },
-        )
+    pub fn stroked(colour: Colour, width: f64, stroke: Stroke) -> Paint {
+        // Round caps lengthen each dash by the line's width, and turn the shortest into dots.
+        let [dash, gap] = match stroke {
+            Stroke::Solid => return Paint::line(colour, width),
+            Stroke::Dashed => [4.5, 2.5 + width],
+            Stroke::Dotted => [0.1, 1.5 + width],
+        }
+        .map(Length);
+        Paint(Paint::line(colour, width).0 + &format!(r#" stroke-dasharray="{dash} {gap}""#))
+    }
+}
+
+/// The pattern of a line, which tells lines apart where their colours do not.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stroke {
+    Solid,
+    Dashed,
+    Dotted,
+}
+
+impl Stroke {
+    pub fn dashed_if(is_dashed: bool) -> Stroke {
+        match is_dashed {
+            true => Stroke::Dashed,
+            false => Stroke::Solid,
+        }
     }
 }
 

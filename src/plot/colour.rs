@@ -14,6 +14,8 @@ impl Colour {
     /// Grid lines and plain nodes.
     pub const PALE: Colour = Colour(0xe4e4e4);
     pub const WHITE: Colour = Colour(0xffffff);
+    /// Points that belong to no curve. It is in neither palette of curves.
+    pub const BROWN: Colour = Colour(0x8c510a);
     /// Okabe and Ito's colours, which colour-blind readers can tell apart.
     pub const SERIES: [Colour; 7] = [
         Colour(0x0072b2),

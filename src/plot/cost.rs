@@ -1,6 +1,7 @@
 //! The figure of the cost of control.
 
 use super::Figure;
+use super::canvas::Stroke;
 use super::chart::{Axis, Datum, LineChart, Series};
 use super::colour::Colour;
 use crate::cost::CostCurve;
@@ -20,7 +21,7 @@ pub fn curves(curves: &[CostCurve]) -> Figure {
         Series {
             points: pairs.map(point).collect(),
             colour: Colour::series(index, curves.len()),
-            dashed: curve.rest_gain == 0.0,
+            stroke: Stroke::dashed_if(curve.rest_gain == 0.0),
             markers: false,
             label,
         }

@@ -11,6 +11,8 @@ const GAP: f64 = 14.0;
 /// To fit a given width, a panel may have between these shares of its natural width.
 const SQUEEZED: f64 = 0.62;
 const STRETCHED: f64 = 1.5;
+/// A title leaves this much free at each end, for the panel's letter.
+const LETTER_ROOM: f64 = 20.0;
 
 /// A picture that is ready to be laid out at any width, and saved in any format.
 #[derive(Default)]
@@ -84,9 +86,20 @@ impl Figure {
             top: MARGIN,
             width: width - 2.0 * MARGIN,
         };
+        let count = |block: &Block| match block {
+            Block::Panels(panels) => panels.len(),
+            _ => 0,
+        };
+        let mut headings = Headings {
+            has_letters: self.blocks.iter().map(count).sum::<usize>() > 1,
+            ..Headings::default()
+        };
         for block in &self.blocks {
+            if count(block) == 0 {
+                headings.above.clear();
+            }
             let bottom = match block {
-                Block::Panels(panels) => draw_panels(canvas, slot, panels, style),
+                Block::Panels(panels) => draw_panels(canvas, slot, panels, style, &mut headings),
                 Block::Legend(keys) if keys.is_empty() => continue,
                 Block::Legend(keys) => legend(canvas, slot, keys),
                 Block::ColourBar(bar) => bar.draw(canvas, slot),
@@ -101,6 +114,45 @@ impl Figure {
     }
 }
 
+/// Writes the letters and titles of a figure's panels, a row at a time.
+#[derive(Default)]
+struct Headings<'a> {
+    has_letters: bool,
+    panels_so_far: usize,
+    /// The titles of the row just above, which also serve a row that would repeat them.
+    above: Vec<&'a str>,
+}
+
+impl<'a> Headings<'a> {
+    /// Returns the y of their bottom.
+    fn draw(&mut self, canvas: &mut Canvas, titles: Vec<&'a str>, slots: &[Slot]) -> f64 {
+        let mut bottom: f64 = 0.0;
+        for (title, mut slot) in titles.iter().zip(slots.iter().copied()) {
+            if self.has_letters {
+                let at = (slot.left, slot.top + 0.65 * Lettering::TITLE.size);
+                let lettering = Lettering::LETTER.anchored("start");
+                canvas.text(at, &letter(self.panels_so_far), lettering);
+                bottom = bottom.max(slot.top + lettering.size);
+                slot.left += LETTER_ROOM;
+                slot.width -= 2.0 * LETTER_ROOM;
+            }
+            if titles != self.above {
+                bottom = bottom.max(canvas.paragraph(slot, title, Lettering::TITLE));
+            }
+            self.panels_so_far += 1;
+        }
+        self.above = titles;
+        bottom
+    }
+}
+
+/// a to z, and then aa, ab and so on.
+fn letter(index: usize) -> String {
+    let mut text = (index / 26).checked_sub(1).map(letter).unwrap_or_default();
+    text.push(char::from(b'a' + (index % 26) as u8));
+    text
+}
+
 fn widest(panels: &[(String, Box<dyn Panel>)]) -> f64 {
     let widths = panels.iter().map(|(_, panel)| panel.natural_width());
     widths.fold(0.0, f64::max)
@@ -111,11 +163,12 @@ fn columns(panels: usize, most: usize) -> usize {
     panels.div_ceil(panels.div_ceil(most))
 }
 
-fn draw_panels(
+fn draw_panels<'a>(
     canvas: &mut Canvas,
     whole: Slot,
-    panels: &[(String, Box<dyn Panel>)],
+    panels: &'a [(String, Box<dyn Panel>)],
     style: Style,
+    headings: &mut Headings<'a>,
 ) -> f64 {
     let natural = widest(panels);
     let fitting = ((whole.width + GAP) / (SQUEEZED * natural + GAP)) as usize;
@@ -130,11 +183,9 @@ fn draw_panels(
             Slot { left, top, width }
         };
         let top = bottom + if bottom > whole.top { GAP } else { MARGIN };
-        let mut under_titles = top;
-        for (index, (title, _)) in row.iter().enumerate() {
-            let end = canvas.paragraph(slot(index, top), title, Lettering::TITLE);
-            under_titles = under_titles.max(end + MARGIN);
-        }
+        let titles = row.iter().map(|(title, _)| title.as_str()).collect();
+        let slots = Vec::from_iter((0..row.len()).map(|index| slot(index, top)));
+        let under_titles = headings.draw(canvas, titles, &slots) + MARGIN;
         for (index, (_, panel)) in row.iter().enumerate() {
             bottom = bottom.max(panel.draw(canvas, slot(index, under_titles)));
         }

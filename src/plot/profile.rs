@@ -1,6 +1,7 @@
 //! The paper's Figures 1, 2 and 6, for any small network.
 
 use super::Figure;
+use super::canvas::Stroke;
 use super::chart::{Axis, ColourBar, Diagram, Edge, HeatMap, Key, Node, Swatch};
 use super::colour::Colour;
 use crate::formats::LabelledNetwork;
@@ -14,11 +15,10 @@ pub const MAX_DRAWN_TASKS: usize = 48;
 pub const MAX_MAPPED_TASKS: usize = 300;
 
 const CHOSEN: Colour = Colour::INK;
-// The colours of the paper's Figure 1: green, red, blue, and purple for the task that links two.
-const CONVERGENT: Colour = Colour(0x009e5a);
-const DIVERGENT: Colour = Colour(0xd7191c);
-const INDIRECT: Colour = Colour(0x0062cc);
-const LINK: Colour = Colour(0x8e3bb0);
+// Each kind has its own stroke as well as its own colour, so that it survives printing in grey.
+const CONVERGENT: (Colour, Stroke) = (Colour::SERIES[0], Stroke::Solid);
+const DIVERGENT: (Colour, Stroke) = (Colour::SERIES[4], Stroke::Dashed);
+const INDIRECT: (Colour, Stroke) = (Colour::SERIES[3], Stroke::Dotted);
 
 /// Figure 6: how many independent sets hold each pair of tasks. Pairs that interfere are white.
 pub fn pairs(pairs: &PairCounts, task_names: &[String]) -> Figure {
@@ -38,8 +38,8 @@ pub fn pairs(pairs: &PairCounts, task_names: &[String]) -> Figure {
 
 /// Figures 1 and 2: the network and its interference graph, with the `chosen` tasks in bold.
 pub fn graphs(labelled: &LabelledNetwork, chosen: &[Task], chosen_name: &str) -> Figure {
-    let mut keys = vec![Key::new(chosen_name, Swatch::Line, CHOSEN)];
-    let network = ("Network", network(labelled, chosen, &mut keys));
+    let mut keys = vec![Key::new(chosen_name, Swatch::Line(Stroke::Solid), CHOSEN)];
+    let network = ("Network", network(labelled, chosen));
     let graph = (
         "Interference graph",
         interference(labelled, chosen, &mut keys),
@@ -47,9 +47,9 @@ pub fn graphs(labelled: &LabelledNetwork, chosen: &[Task], chosen_name: &str) ->
     Figure::default().panels([network, graph]).legend(keys)
 }
 
-/// Inputs, outputs and tasks, with any task through which two chosen ones interfere. Unused
-/// components are left out.
-fn network(labelled: &LabelledNetwork, chosen: &[Task], keys: &mut Vec<Key>) -> Diagram {
+/// Inputs, outputs and tasks, where a task through which two chosen ones interfere is drawn like
+/// indirect interference. Unused components are left out.
+fn network(labelled: &LabelledNetwork, chosen: &[Task]) -> Diagram {
     let network = &labelled.network;
     let used = network.sides().each_ref().map(|side| {
         Vec::from_iter((0..side.len()).filter(|&component| !side.neighbours(component).is_empty()))
@@ -77,16 +77,15 @@ fn network(labelled: &LabelledNetwork, chosen: &[Task], keys: &mut Vec<Key>) -> 
         if chosen.contains(&task) {
             (edge.colour, edge.width) = (CHOSEN, 2.5);
         } else if links.contains(&task) {
-            (edge.colour, edge.width, edge.dashed) = (LINK, 2.0, true);
+            ((edge.colour, edge.stroke), edge.width) = (INDIRECT, 2.5);
         }
         diagram.edges.push(edge);
     }
     diagram.edges.sort_by(|a, b| a.width.total_cmp(&b.width));
-    keys.extend((!links.is_empty()).then(|| Key::new("indirect link", Swatch::Dashes, LINK)));
     diagram
 }
 
-/// Tasks on a circle, joined in a colour for each kind of interference.
+/// Tasks on a circle, joined in a colour and a stroke for each kind of interference.
 fn interference(labelled: &LabelledNetwork, chosen: &[Task], keys: &mut Vec<Key>) -> Diagram {
     let tasks: Vec<Task> = labelled.network.tasks().collect();
     let lines = tasks.len().div_ceil(2);
@@ -109,20 +108,20 @@ fn interference(labelled: &LabelledNetwork, chosen: &[Task], keys: &mut Vec<Key>
         ..Diagram::default()
     };
     for conflict in conflicts(&labelled.network, &tasks) {
-        let (colour, swatch) = match conflict.interference {
-            Interference::Convergent => (CONVERGENT, Swatch::Line),
-            Interference::Divergent => (DIVERGENT, Swatch::Line),
-            Interference::Indirect(_) => (INDIRECT, Swatch::Dashes),
+        let (colour, stroke) = match conflict.interference {
+            Interference::Convergent => CONVERGENT,
+            Interference::Divergent => DIVERGENT,
+            Interference::Indirect(_) => INDIRECT,
         };
         let is_chosen = conflict.tasks.iter().all(|task| chosen.contains(task));
         diagram.edges.push(Edge {
             ends: (conflict.tasks).map(|task| tasks.partition_point(|&other| other < task)),
             colour,
-            width: if is_chosen { 3.0 } else { 1.2 },
-            dashed: swatch == Swatch::Dashes,
+            width: if is_chosen { 3.0 } else { 1.5 },
+            stroke,
             arrow: false,
         });
-        let key = Key::new(conflict.kind(), swatch, colour);
+        let key = Key::new(conflict.kind(), Swatch::Line(stroke), colour);
         if !keys.contains(&key) {
             keys.push(key);
         }

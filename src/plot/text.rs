@@ -22,6 +22,7 @@ pub struct Lettering {
 }
 
 impl Lettering {
+    pub const LETTER: Lettering = Lettering::sized(16.0);
     pub const TITLE: Lettering = Lettering::sized(13.0);
     pub const LABEL: Lettering = Lettering::sized(12.0);
     pub const SMALL: Lettering = Lettering::sized(10.5);

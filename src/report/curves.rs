@@ -14,7 +14,7 @@ const USUAL_DENSITIES: [f64; 8] = [0.1, 0.2, 0.5, 0.25, 0.05, 0.01, 0.02, 0.001]
 const USUAL_OVERLAPS: [u32; 4] = [2, 3, 6, 10];
 
 /// What stays the same along a curve.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, serde::Serialize)]
 #[serde(tag = "fixed", content = "value")]
 pub enum Fixed {
     /// The overlap P.

@@ -1,176 +1,253 @@
 //! Capacity as curves: against P at fixed N, and against N at fixed P or P/N.
 
-use super::grid::{Grid, grid_axis, height_axis, is_geometric, some_sizes};
+use super::grid::{
+    Grid, grid_axis, growth_axis, height_axis, is_displaced, is_geometric, some_sizes,
+};
 use super::labels;
+use crate::ensemble::Ensemble;
 use crate::plot::Figure;
+use crate::plot::canvas::Stroke;
 use crate::plot::chart::{Axis, Datum, Key, LineChart, Series, Swatch};
 use crate::plot::colour::Colour;
-use crate::report::words::{networks, rounded};
-use crate::report::{self, CellSummary, Measure, Summary, distinct, spread};
+use crate::report::words::rounded;
+use crate::report::{self, CellSummary, Fixed, Measure, Summary, distinct, spread};
+use std::collections::HashSet;
 
 /// How many sizes are sliced unless the user names them, or the palette has room for all.
 const MOST_SLICES: usize = 5;
 /// A longer curve is thinned, since its markers would merge.
 const MOST_POINTS: usize = 500;
 
+/// What a colour means, in every panel of a figure.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Meaning {
+    Fixed(Fixed),
+    Size(f64),
+    Ensemble(Ensemble),
+    /// A lone cell whose P/N is that of no curve.
+    Displaced,
+}
+
+impl Meaning {
+    fn label(self) -> String {
+        match self {
+            Meaning::Fixed(fixed) => fixed.to_string(),
+            Meaning::Size(size) => format!("N = {}", rounded(size)),
+            Meaning::Ensemble(ensemble) => labels::networks(ensemble),
+            Meaning::Displaced => "other P/N, as P was rounded".into(),
+        }
+    }
+
+    /// `all` are the figure's meanings, in order.
+    fn colour(self, all: &[Meaning]) -> Colour {
+        let before = |meaning| all.partition_point(|other| *other < meaning);
+        match self {
+            Meaning::Displaced => Colour::BROWN,
+            _ => Colour::series(before(self), before(Meaning::Displaced)),
+        }
+    }
+
+    fn key(self, all: &[Meaning]) -> Key {
+        let swatch = match self {
+            Meaning::Displaced => Swatch::Dot,
+            _ => Swatch::Line(Stroke::Solid),
+        };
+        Key::new(self.label(), swatch, self.colour(all))
+    }
+}
+
 struct Curve<'a> {
     /// The title of its panel.
     title: String,
-    /// Its place in the legend, and its name there.
-    key: (f64, String),
+    meaning: Meaning,
     /// The cells, with their places along x.
     cells: Vec<(f64, &'a CellSummary<'a>)>,
 }
 
-/// Panels with the same axes and colours.
+/// What the upright axis shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Heights {
+    /// The values, on a logarithmic axis only if they span more than this factor.
+    Plain(f64),
+    /// The values divided by N, so that proportion to N is level.
+    PerInput,
+    /// The values on log-log axes, where a power of N is straight and slower growth bends down.
+    Growth,
+}
+
+/// Panels with the same axes.
 struct Panels<'a> {
     x: Axis,
-    /// Whether heights are divided by N.
-    per_input: bool,
-    /// Heights that span more than this factor get a logarithmic axis.
-    linear_span: f64,
+    heights: Heights,
     measure: Measure,
     curves: Vec<Curve<'a>>,
 }
 
-/// With `every_size`, none is left out to keep the figure clear. With only one size, the
+/// Sizes are left out to keep the figure clear, unless the user named them. With only one size, the
 /// ensembles share a panel.
-pub fn slices(grids: &[Grid], every_size: bool) -> Figure {
-    figure(grids.iter().map(|grid| {
-        let sizes = match every_size || grid.sizes.len() <= Colour::SERIES.len() {
-            true => grid.sizes.clone(),
-            false => some_sizes(&grid.sizes, MOST_SLICES),
-        };
-        let mut curves = Vec::new();
-        for (index, (title, cells)) in grid.by_ensemble().enumerate() {
-            let columns = cells.chunk_by(|a, b| a.size() == b.size());
-            for column in columns.filter(|column| sizes.contains(&column[0].size())) {
-                let cells = column.iter().map(|cell| match grid.by_density {
-                    true => (cell.summary.density(), cell.summary),
-                    false => (cell.overlap, cell.summary),
-                });
-                let (size, ensemble) = (column[0].size(), column[0].summary.cell.ensemble);
-                let name = format!("N = {}", rounded(size));
-                let (title, key) = match sizes.len() {
-                    1 => (name, (index as f64, ensemble.to_string())),
-                    _ => (title.clone(), (size, name)),
-                };
-                let cells = cells.collect();
-                curves.push(Curve { title, key, cells });
-            }
-        }
-        Panels {
-            x: grid.overlap_axis(),
-            per_input: false,
-            linear_span: if is_geometric(&grid.sizes) {
-                50.0
-            } else {
-                200.0
-            },
-            measure: grid.measure(),
-            curves,
-        }
-    }))
+pub fn slices(measures: &[&Summary]) -> Figure {
+    let every_size = !measures[0].selection.n.is_empty();
+    let mut grids = Vec::from_iter(measures.iter().flat_map(|summary| Grid::all_of(summary)));
+    grids.sort_by_key(|grid| grid.by_density);
+    let groups = grids.iter().map(|grid| slices_of(grid, every_size));
+    figure(measures, groups.collect())
 }
 
-/// On these axes, proportion to N is level at fixed P, and a logarithm is straight at fixed P/N.
-pub fn scaling(summary: &Summary) -> Figure {
-    let mut all = report::curves(summary);
-    all.sort_by_key(|curve| labels::rank(curve.ensemble));
-    figure(["P", "P/N"].into_iter().map(|symbol| {
-        let curves: Vec<_> = (all.iter().filter(|curve| curve.fixed.symbol() == symbol))
-            .map(|curve| Curve {
-                title: format!("{}, fixed {symbol}", networks(curve.ensemble)),
-                key: (curve.fixed.value(), curve.fixed.to_string()),
-                cells: Vec::from_iter(curve.cells.iter().map(|&one| (one.cell.n.into(), one))),
-            })
-            .collect();
-        let sizes = distinct(
-            curves
-                .iter()
-                .flat_map(|curve| &curve.cells)
-                .map(|&(n, _)| n),
-        );
-        let x = grid_axis(Axis::new(labels::SIZE).whole(), &sizes);
-        Panels {
-            x: if symbol == "P" { x } else { x.log(true) },
-            per_input: symbol == "P" && summary.measure() == Measure::Capacity,
-            linear_span: 100.0,
-            measure: summary.measure(),
-            curves,
+fn slices_of<'a>(grid: &Grid<'a>, every_size: bool) -> Panels<'a> {
+    let sizes = match every_size || grid.sizes.len() <= Colour::SERIES.len() {
+        true => grid.sizes.clone(),
+        false => some_sizes(&grid.sizes, MOST_SLICES),
+    };
+    let mut curves = Vec::new();
+    for (title, cells) in grid.by_ensemble() {
+        let columns = cells.chunk_by(|a, b| a.size() == b.size());
+        for column in columns.filter(|column| sizes.contains(&column[0].size())) {
+            let cells = column.iter().map(|cell| match grid.by_density {
+                true => (cell.summary.density(), cell.summary),
+                false => (cell.overlap, cell.summary),
+            });
+            let size = Meaning::Size(column[0].size());
+            let (title, meaning) = match sizes.len() {
+                1 => (
+                    size.label(),
+                    Meaning::Ensemble(column[0].summary.cell.ensemble),
+                ),
+                _ => (title.clone(), size),
+            };
+            let cells = spread(cells.collect(), MOST_POINTS);
+            curves.push(Curve {
+                title,
+                meaning,
+                cells,
+            });
         }
-    }))
-}
-
-fn figure<'a>(groups: impl Iterator<Item = Panels<'a>>) -> Figure {
-    let (mut figure, mut cells) = (Figure::default(), Vec::new());
-    for group in groups {
-        figure = group.add_to(figure);
-        let curves = group.curves.into_iter();
-        cells.extend(curves.flat_map(|curve| curve.cells).map(|(_, cell)| cell));
     }
-    let exact = cells
-        .iter()
-        .any(|cell| cell.is_exact())
-        .then_some("exact samples");
-    let band = cells
-        .iter()
-        .any(|cell| labels::is_bounded(cell))
-        .then_some("between proved bounds");
-    let keys = [
-        (exact, Swatch::Dot, Colour::GREY),
-        (
-            labels::inexact(cells.into_iter()),
-            Swatch::Ring,
-            Colour::GREY,
+    let linear_span = match is_geometric(&grid.sizes) {
+        true => 50.0,
+        false => 200.0,
+    };
+    Panels {
+        x: grid.overlap_axis(),
+        heights: Heights::Plain(linear_span),
+        measure: grid.measure(),
+        curves,
+    }
+}
+
+/// Capacity at fixed P is proportional to N. All else grows more slowly, or not at all.
+pub fn scaling(measures: &[&Summary]) -> Figure {
+    let groups = ["P", "P/N"]
+        .into_iter()
+        .flat_map(|symbol| (measures.iter()).map(move |summary| scaling_of(summary, symbol)));
+    figure(measures, groups.collect())
+}
+
+fn scaling_of<'a>(summary: &'a Summary, symbol: &str) -> Panels<'a> {
+    let mut all: Vec<_> = (report::curves(summary).into_iter())
+        .filter(|curve| curve.fixed.symbol() == symbol)
+        .map(|curve| (Meaning::Fixed(curve.fixed), curve.cells))
+        .collect();
+    if symbol == "P/N" {
+        let followed: HashSet<_> = (all.iter().flat_map(|(_, cells)| cells))
+            .map(|one| one.cell)
+            .collect();
+        let cells = summary.cells.iter();
+        let lone = cells.filter(|one| is_displaced(one) && !followed.contains(&one.cell));
+        all.extend(lone.map(|one| (Meaning::Displaced, vec![one])));
+    }
+    all.sort_by_key(|(_, cells)| labels::rank(cells[0].cell.ensemble));
+    let cells = all.iter().flat_map(|(_, cells)| cells);
+    let sizes = distinct(cells.map(|one| one.cell.n.into()));
+    let x = grid_axis(Axis::new(labels::SIZE).whole(), &sizes);
+    let (x, heights) = match (symbol, summary.measure()) {
+        ("P", Measure::Capacity) => (x, Heights::PerInput),
+        _ => (x.log(true), Heights::Growth),
+    };
+    let curve = |(meaning, cells): (_, Vec<&'a CellSummary>)| Curve {
+        title: format!(
+            "{}, fixed {symbol}",
+            labels::networks(cells[0].cell.ensemble)
         ),
-        (band, Swatch::Block, Colour::GREY.lightened(0.7)),
-    ];
-    let key = |(label, swatch, colour): (Option<_>, _, _)| Some(Key::new(label?, swatch, colour));
-    figure.legend(keys.into_iter().filter_map(key))
+        meaning,
+        cells: (spread(cells, MOST_POINTS).into_iter())
+            .map(|one| (one.cell.n.into(), one))
+            .collect(),
+    };
+    Panels {
+        x,
+        heights,
+        measure: summary.measure(),
+        curves: all.into_iter().map(curve).collect(),
+    }
+}
+
+/// The groups one under another, over one legend and one caption.
+fn figure(measures: &[&Summary], groups: Vec<Panels>) -> Figure {
+    let curves = groups.iter().flat_map(|group| &group.curves);
+    let mut meanings: Vec<_> = curves.clone().map(|curve| curve.meaning).collect();
+    meanings.sort_by(|a, b| a.partial_cmp(b).expect("sizes and densities are numbers"));
+    meanings.dedup();
+    let cells = Vec::from_iter(curves.flat_map(|curve| &curve.cells).map(|&(_, cell)| cell));
+    let add = |figure: Figure, group: &Panels| figure.panels(group.charts(&meanings));
+    (groups.iter().fold(Figure::default(), add))
+        .legend(meanings.iter().map(|meaning| meaning.key(&meanings)))
+        .legend(marker_keys(measures, &cells))
+        .caption(labels::caption(measures, cells.into_iter()))
+}
+
+/// What the markers and bands of `cells` mean. An empty marker has a meaning for each measure.
+fn marker_keys(measures: &[&Summary], cells: &[&CellSummary]) -> Vec<Key> {
+    let mut keys = Vec::new();
+    if cells.iter().any(|cell| cell.is_exact()) {
+        keys.push(Key::new("exact samples", Swatch::Dot, Colour::GREY));
+    }
+    for measure in measures.iter().map(|summary| summary.measure()) {
+        let own = cells.iter().copied().filter(|cell| cell.measure == measure);
+        let label = labels::inexact(own).map(|label| match measures.len() {
+            1 => label.into(),
+            _ => format!("{label} ({})", measure.name()),
+        });
+        keys.extend(label.map(|label| Key::new(label, Swatch::Ring, Colour::GREY)));
+    }
+    if cells.iter().any(|cell| labels::is_bounded(cell)) {
+        let colour = Colour::GREY.lightened(0.7);
+        keys.push(Key::new("between proved bounds", Swatch::Block, colour));
+    }
+    keys
 }
 
 impl Panels<'_> {
-    fn add_to(&self, figure: Figure) -> Figure {
-        let mut keys: Vec<_> = self.curves.iter().map(|curve| &curve.key).collect();
-        keys.sort_by(|a, b| a.0.total_cmp(&b.0));
-        keys.dedup();
-        let style = |(place, label): &(f64, String)| {
-            let index = keys.partition_point(|key| key.0 < *place);
-            Series {
-                label: label.clone(),
-                colour: Colour::series(index, keys.len()),
-                points: Vec::new(),
-                dashed: false,
-                markers: true,
-            }
-        };
-        let series = |curve: &Curve| {
-            let cells = spread(curve.cells.clone(), MOST_POINTS).into_iter();
-            Series {
-                points: cells.map(|(x, cell)| self.point(x, cell)).collect(),
-                ..style(&curve.key)
-            }
+    fn charts(&self, meanings: &[Meaning]) -> Vec<(&String, LineChart)> {
+        let series = |curve: &Curve| Series {
+            label: curve.meaning.label(),
+            colour: curve.meaning.colour(meanings),
+            points: (curve.cells.iter())
+                .map(|&(x, cell)| self.point(x, cell, curve.meaning))
+                .collect(),
+            stroke: Stroke::Solid,
+            markers: true,
         };
         let panels: Vec<_> = (self.curves.chunk_by(|a, b| a.title == b.title))
             .map(|curves| (&curves[0].title, Vec::from_iter(curves.iter().map(series))))
             .collect();
         let heights = (panels.iter().flat_map(|(_, series)| series)).flat_map(Series::heights);
-        let y = match self.per_input {
-            true => Axis::new("capacity / N"),
-            false => labels::axis(self.measure),
+        let y = match self.heights {
+            Heights::Plain(span) => height_axis(labels::axis(self.measure), heights, span),
+            Heights::PerInput => height_axis(Axis::new("capacity / N"), heights, 100.0),
+            Heights::Growth => growth_axis(labels::axis(self.measure), heights),
         };
-        let y = height_axis(y, heights, self.linear_span);
         let chart = |(title, series)| {
             let (x, y) = (self.x.clone(), y.clone());
             (title, LineChart { x, y, series })
         };
-        let keys = keys.iter().map(|key| style(key).key());
-        figure.panels(panels.into_iter().map(chart)).legend(keys)
+        panels.into_iter().map(chart).collect()
     }
 
-    fn point(&self, x: f64, cell: &CellSummary) -> Datum {
-        let unit = if self.per_input { x } else { 1.0 };
+    fn point(&self, x: f64, cell: &CellSummary, meaning: Meaning) -> Datum {
+        let unit = match self.heights {
+            Heights::PerInput => x,
+            _ => 1.0,
+        };
         let values = (cell.bracket()).map(|of| [of.lower, of.lower_sem, of.upper - of.lower]);
         let [y, error, band] = values.unwrap_or([f64::NAN; 3]).map(|value| value / unit);
         Datum {
@@ -179,6 +256,7 @@ impl Panels<'_> {
             error,
             band,
             hollow: !cell.is_exact(),
+            note: (meaning == Meaning::Displaced).then(|| rounded(cell.density())),
             tip: labels::tip(cell),
         }
     }

@@ -129,6 +129,6 @@ fn histogram(cell: &CellSummary) -> Option<(String, BarChart)> {
     if lower.std.is_finite() {
         moments += &format!(", SD {}", error(lower.std));
     }
-    let name = labels::name(cell).replacen(", ", "\n", 1);
-    Some((format!("{name}\n{moments}"), chart))
+    let (networks, place) = (labels::networks(cell.cell.ensemble), labels::place(cell));
+    Some((format!("{networks}\n{place}\n{moments}"), chart))
 }

@@ -5,7 +5,6 @@
 use super::labels;
 use crate::plot::chart::{Axis, ColourBar, Key, Swatch};
 use crate::plot::colour::Colour;
-use crate::report::words::networks;
 use crate::report::{CellSummary, Measure, Summary, distinct, spread};
 
 /// A cell, and the P or density at which it is drawn.
@@ -45,7 +44,9 @@ impl<'a> Grid<'a> {
             summary,
         });
         let by_density = summary.cells.iter().flat_map(|summary| {
-            (summary.densities.iter()).map(move |&overlap| GridCell { overlap, summary })
+            let real = is_displaced(summary).then(|| summary.density());
+            let densities = summary.densities.iter().copied().chain(real);
+            densities.map(move |overlap| GridCell { overlap, summary })
         });
         let both = [
             Grid::new(false, by_p.collect()),
@@ -70,7 +71,7 @@ impl<'a> Grid<'a> {
     pub fn by_ensemble(&self) -> impl Iterator<Item = (String, &[GridCell<'a>])> {
         let ensemble = |cell: &GridCell| cell.summary.cell.ensemble;
         let ensembles = self.cells.chunk_by(move |a, b| ensemble(a) == ensemble(b));
-        ensembles.map(move |cells| (networks(ensemble(&cells[0])), cells))
+        ensembles.map(move |cells| (labels::networks(ensemble(&cells[0])), cells))
     }
 
     pub fn measure(&self) -> Measure {
@@ -87,6 +88,11 @@ impl<'a> Grid<'a> {
             false => grid_axis(Axis::new("pathway overlap P").whole(), &self.overlaps),
         }
     }
+}
+
+/// Whether rounding P moved the cell so far that it stands for no density that was asked for.
+pub fn is_displaced(cell: &CellSummary) -> bool {
+    !cell.at_named_p && cell.densities.is_empty()
 }
 
 /// At most `most` of the increasing `sizes`, with the last. An even grid's first is too small to show.
@@ -129,6 +135,16 @@ pub fn height_axis(
     );
     axis.log(most > linear_span * least)
         .including([0.0, least, most])
+}
+
+/// A logarithmic `axis` over all `heights`. It spans at least a factor of ten, so that the scatter
+/// of a constant does not look like growth.
+pub fn growth_axis(axis: Axis, heights: impl Iterator<Item = f64> + Clone) -> Axis {
+    let positive = heights.filter(|&height| height > 0.0);
+    let least = positive.clone().fold(f64::INFINITY, f64::min);
+    let most = positive.fold(0.0, f64::max);
+    let bottom = least.min((most / 10.0).max(1.0));
+    axis.log(true).including([bottom, 10.0 * bottom, most])
 }
 
 /// One colour scale for all grids, and the legend's entry for stripes if any cell has them.

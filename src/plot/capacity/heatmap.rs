@@ -5,6 +5,7 @@ use super::labels;
 use crate::plot::Figure;
 use crate::plot::chart::{Axis, ColourBar, HeatMap, Key, Side, Swatch, Tile};
 use crate::plot::colour::Colour;
+use crate::report::Summary;
 use crate::report::words::rounded;
 
 /// Up to this many values along an axis are all named.
@@ -12,19 +13,21 @@ const FEW: usize = 16;
 /// Beyond this ratio of capacities, a linear scale would give most cells the same dark colour.
 const LINEAR_SPAN: f64 = 20.0;
 
-pub fn figure(grids: &[Grid]) -> Figure {
+pub fn figure(summary: &Summary) -> Figure {
+    let grids = &Grid::all_of(summary);
     let (bar, stripes) = colours(grids, LINEAR_SPAN);
     let mut figure = Figure::default();
     for grid in grids {
         let panels = grid.by_ensemble();
         figure = figure.panels(panels.map(|(title, cells)| (title, panel(cells, grid, &bar))));
     }
-    let mut cells = grids.iter().flat_map(|grid| &grid.cells);
-    let missing = (cells.any(|cell| cell.height().is_none()))
+    let cells = grids.iter().flat_map(|grid| &grid.cells);
+    let missing = (cells.clone().any(|cell| cell.height().is_none()))
         .then(|| Key::new("not computed yet", Swatch::Block, Colour::PALE));
     figure
         .colour_bar(bar)
         .legend(stripes.into_iter().chain(missing))
+        .caption(labels::caption(&[summary], cells.map(|cell| cell.summary)))
 }
 
 fn panel(cells: &[GridCell], grid: &Grid, bar: &ColourBar) -> HeatMap {

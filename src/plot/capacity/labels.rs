@@ -2,8 +2,9 @@
 
 use crate::ensemble::Ensemble;
 use crate::plot::chart::Axis;
-use crate::report::words::{error, numeral, range, rounded};
+use crate::report::words::{self, error, numeral, range, rounded};
 use crate::report::{CellSummary, Measure, Summary};
+use std::collections::HashSet;
 
 pub const SIZE: &str = "network size N";
 
@@ -43,20 +44,47 @@ pub fn rank(ensemble: Ensemble) -> impl Ord {
     (ensemble != Ensemble::Ring, ensemble)
 }
 
-pub fn caption(summary: &Summary) -> String {
-    match summary.sample_counts() {
-        Some(counts) => format!(
-            "{}. Random networks: mean of {counts} a cell.",
-            summary.census()
-        ),
-        None => format!("{}.", summary.census()),
+/// An ensemble as a reader of the figure would call it, who has not seen the job.
+pub fn networks(ensemble: Ensemble) -> String {
+    match ensemble {
+        Ensemble::Bernoulli => "random Bernoulli networks".into(),
+        Ensemble::PowerLaw(exponent) => format!("power-law networks (exponent {})", exponent.get()),
+        _ => words::networks(ensemble),
     }
 }
 
-/// `regular, N = 50, P = 6`.
-pub fn name(summary: &CellSummary) -> String {
+/// Counts the cells of each measure that are among those `drawn`, and their samples.
+pub fn caption<'a>(
+    measures: &[&Summary],
+    drawn: impl Iterator<Item = &'a CellSummary<'a>>,
+) -> String {
+    let drawn: HashSet<_> = drawn.map(|one| one.cell).collect();
+    let (mut sentences, mut counts) = (Vec::new(), Vec::new());
+    for &summary in measures {
+        let mut shown = summary.clone();
+        shown.cells.retain(|one| drawn.contains(&one.cell));
+        if !shown.cells.is_empty() {
+            // The census of effective capacity names its measure itself.
+            let name = match (shown.measure(), measures.len()) {
+                (Measure::Capacity, 2..) => "Capacity: ",
+                _ => "",
+            };
+            sentences.push(format!("{name}{}.", shown.census()));
+            counts.extend(shown.sample_counts());
+        }
+    }
+    counts.dedup();
+    if !counts.is_empty() {
+        let counts = counts.join(" and of ");
+        sentences.push(format!("Random networks: mean of {counts} a cell."));
+    }
+    sentences.join(" ")
+}
+
+/// `N = 50, P = 6`.
+pub fn place(summary: &CellSummary) -> String {
     let [n, p] = [summary.cell.n, summary.cell.p].map(|value| numeral(value.into(), 0));
-    format!("{}, N = {n}, P = {p}", summary.cell.ensemble)
+    format!("N = {n}, P = {p}")
 }
 
 /// What a page shows for a cell.
@@ -85,5 +113,6 @@ pub fn tip(summary: &CellSummary) -> String {
         (present, requested) if present == requested => format!("\n{present} samples"),
         (present, requested) => format!("\n{present} of {requested} samples"),
     };
-    format!("{}\n{value}{samples}", name(summary))
+    let (ensemble, place) = (summary.cell.ensemble, place(summary));
+    format!("{ensemble}, {place}\n{value}{samples}")
 }

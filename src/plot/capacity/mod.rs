@@ -8,14 +8,16 @@ mod labels;
 mod surface;
 
 use super::Figure;
-use crate::report::Summary;
+use crate::report::{Summary, distinct};
 use grid::Grid;
 
+/// Up to this many values of N, P or P/N are best shown as a curve each.
+const FEW: usize = 5;
+
 /// A way to show a sweep.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
     /// Capacity as height over N and P: Figure 3 of the paper
-    #[default]
     Surface,
     /// Capacity as colour over N and P
     Heatmap,
@@ -28,25 +30,40 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// A curve for each size or for each overlap, whichever are fewer, if they are few. Otherwise
+    /// a surface.
+    pub fn suiting(summary: &Summary) -> Kind {
+        let cells = || summary.cells.iter();
+        let sizes = distinct(cells().map(|one| one.cell.n.into())).len();
+        let named = cells().filter(|one| one.at_named_p);
+        let overlaps = distinct(named.map(|one| one.cell.p.into())).len();
+        let densities = distinct(cells().flat_map(|one| one.densities.iter().copied())).len();
+        match overlaps.max(densities) {
+            overlaps if overlaps.min(sizes) > FEW => Kind::Surface,
+            overlaps if overlaps <= sizes => Kind::Scaling,
+            _ => Kind::Slices,
+        }
+    }
+
     /// A panel for each ensemble, on one scale. A grid with one value of N, or of P, has no surface
     /// and is drawn as curves. Effective capacity, if it was swept, is drawn under capacity.
     pub fn figure(self, summary: &Summary) -> Figure {
         let measures = summary.by_measure();
-        let figures = measures.iter().map(|measured| self.of_measure(measured));
-        figures.fold(Figure::default(), Figure::above)
-    }
-
-    fn of_measure(self, summary: &Summary) -> Figure {
-        let grids = Grid::all_of(summary);
+        let measures: Vec<&Summary> = measures.iter().map(AsRef::as_ref).collect();
+        let stacked = |figure: fn(&Summary) -> Figure| {
+            (measures.iter().copied().map(figure)).fold(Figure::default(), Figure::above)
+        };
+        let grids = Grid::all_of(measures[0]);
         let has_sizes = grids.iter().any(|grid| grid.sizes.len() > 1);
         let has_overlaps = grids.iter().any(|grid| grid.overlaps.len() > 1);
-        let figure = match self {
-            Kind::Distribution => return distribution::figure(summary),
-            Kind::Heatmap => heatmap::figure(&grids),
-            Kind::Surface if has_sizes && has_overlaps => surface::figure(&grids),
-            _ if has_sizes && (self == Kind::Scaling || !has_overlaps) => curves::scaling(summary),
-            _ => curves::slices(&grids, !summary.selection.n.is_empty()),
-        };
-        figure.caption(labels::caption(summary))
+        match self {
+            Kind::Distribution => stacked(distribution::figure),
+            Kind::Heatmap => stacked(heatmap::figure),
+            Kind::Surface if has_sizes && has_overlaps => stacked(surface::figure),
+            _ if has_sizes && (self == Kind::Scaling || !has_overlaps) => {
+                curves::scaling(&measures)
+            }
+            _ => curves::slices(&measures),
+        }
     }
 }

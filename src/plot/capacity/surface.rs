@@ -4,12 +4,13 @@ use super::grid::{Grid, GridCell, colours, is_geometric};
 use super::labels;
 use crate::plot::Figure;
 use crate::plot::chart::{Scale, Side, Surface, Vertex};
-use crate::report::spread;
+use crate::report::{Summary, spread};
 
 /// Along each axis, more values than this would give faces too small to see.
 const MOST_VALUES: usize = 200;
 
-pub fn figure(grids: &[Grid]) -> Figure {
+pub fn figure(summary: &Summary) -> Figure {
+    let grids = &Grid::all_of(summary);
     // The colour scale is also the upright axis, which is logarithmic only where the sizes are.
     let geometric = grids.iter().any(|grid| is_geometric(&grid.sizes));
     let (bar, stripes) = colours(grids, if geometric { 50.0 } else { f64::INFINITY });
@@ -18,13 +19,24 @@ pub fn figure(grids: &[Grid]) -> Figure {
         let surface = |(title, cells)| (title, panel(cells, grid, &bar.scale));
         figure = figure.panels(grid.by_ensemble().map(surface));
     }
-    figure.colour_bar(bar).legend(stripes)
+    let drawn = grids.iter().flat_map(|grid| {
+        let is_shown = shown(grid);
+        grid.cells.iter().filter(move |cell| is_shown(cell))
+    });
+    let caption = labels::caption(&[summary], drawn.map(|cell| cell.summary));
+    figure.colour_bar(bar).legend(stripes).caption(caption)
+}
+
+/// Tells which cells remain when a long grid is thinned.
+fn shown(grid: &Grid) -> impl Fn(&GridCell) -> bool + use<> {
+    let [sizes, overlaps] =
+        [&grid.sizes, &grid.overlaps].map(|all| spread(all.clone(), MOST_VALUES));
+    move |cell| sizes.contains(&cell.size()) && overlaps.contains(&cell.overlap)
 }
 
 fn panel(cells: &[GridCell], grid: &Grid, z: &Scale) -> Surface {
     let (x, y) = (grid.size_axis().fit([]), grid.overlap_axis().fit([]));
-    let [sizes, overlaps] =
-        [&grid.sizes, &grid.overlaps].map(|all| spread(all.clone(), MOST_VALUES));
+    let is_shown = shown(grid);
     let mut vertices = Vec::new();
     let mut vertex = |cell: &GridCell| {
         let height = z.place(cell.height()?).max(0.0);
@@ -36,11 +48,10 @@ fn panel(cells: &[GridCell], grid: &Grid, z: &Scale) -> Surface {
         Some(vertices.len() - 1)
     };
     let column = |cells: &[GridCell]| {
-        let shown = cells.iter().filter(|cell| overlaps.contains(&cell.overlap));
+        let shown = cells.iter().filter(|cell| is_shown(cell));
         Vec::from_iter(shown.map(|cell| (cell.overlap, vertex(cell))))
     };
     let columns: Vec<_> = (cells.chunk_by(|a, b| a.size() == b.size()))
-        .filter(|cells| sizes.contains(&cells[0].size()))
         .map(column)
         .filter(|column| !column.is_empty())
         .collect();

@@ -1,7 +1,7 @@
 //! Labelled nodes at given positions, and the edges between them.
 
 use super::Panel;
-use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot};
+use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot, Stroke};
 use crate::plot::colour::Colour;
 use crate::plot::text::Lettering;
 
@@ -33,7 +33,7 @@ pub struct Edge {
     pub ends: [usize; 2],
     pub colour: Colour,
     pub width: f64,
-    pub dashed: bool,
+    pub stroke: Stroke,
     pub arrow: bool,
 }
 
@@ -55,7 +55,7 @@ impl Edge {
             ends: [from, to],
             colour: Colour::GREY.lightened(0.3),
             width: 1.2,
-            dashed: false,
+            stroke: Stroke::Solid,
             arrow: true,
         }
     }
@@ -75,7 +75,7 @@ impl Edge {
         });
         canvas.line(
             &[tail, base],
-            &Paint::line(self.colour, self.width).dashed(self.dashed),
+            &Paint::stroked(self.colour, self.width, self.stroke),
         );
         if self.arrow {
             canvas.polygon(&[head, left, right], &Paint::fill(self.colour));

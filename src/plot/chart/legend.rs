@@ -2,7 +2,7 @@
 
 use super::Side;
 use super::axis::{Scale, thinned};
-use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot};
+use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot, Stroke};
 use crate::plot::colour::Colour;
 use crate::plot::text::{Lettering, wrap};
 
@@ -13,8 +13,7 @@ const SPACING: f64 = 14.0;
 /// What a legend shows beside a label.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Swatch {
-    Line,
-    Dashes,
+    Line(Stroke),
     Dot,
     Ring,
     Block,
@@ -39,8 +38,8 @@ impl Key {
         let centre = (x + SWATCH_WIDTH / 2.0, y);
         let block = Rect::around(centre, SWATCH_WIDTH - 2.0, 10.0);
         match swatch {
-            Swatch::Line | Swatch::Dashes => {
-                let paint = Paint::line(colour, 1.8).dashed(swatch == Swatch::Dashes);
+            Swatch::Line(stroke) => {
+                let paint = Paint::stroked(colour, 1.8, stroke);
                 canvas.line(&[(x, y), (x + SWATCH_WIDTH, y)], &paint);
             }
             Swatch::Dot | Swatch::Ring => canvas.dot(centre, 3.0, colour, swatch == Swatch::Ring),

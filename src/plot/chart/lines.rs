@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::{Axis, Key, Panel, Side, Swatch};
-use crate::plot::canvas::{Canvas, Paint, Rect, Slot};
+use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot, Stroke};
 use crate::plot::colour::Colour;
 use crate::plot::text::Lettering;
 
@@ -19,7 +19,7 @@ pub struct Series {
     pub colour: Colour,
     /// In order. One that the axes cannot show breaks the line.
     pub points: Vec<Datum>,
-    pub dashed: bool,
+    pub stroke: Stroke,
     pub markers: bool,
 }
 
@@ -33,17 +33,14 @@ pub struct Datum {
     /// How far a shaded band reaches above it.
     pub band: f64,
     pub hollow: bool,
+    /// A few characters to write beside it, where there is room.
+    pub note: Option<String>,
     pub tip: String,
 }
 
 impl Series {
     pub fn key(&self) -> Key {
-        let swatch = if self.dashed {
-            Swatch::Dashes
-        } else {
-            Swatch::Line
-        };
-        Key::new(&self.label, swatch, self.colour)
+        Key::new(&self.label, Swatch::Line(self.stroke), self.colour)
     }
 
     /// Every height that it reaches.
@@ -91,12 +88,10 @@ impl Panel for LineChart {
         }
         let longest = self.series.iter().map(|series| series.points.len()).max();
         let radius = (0.25 * frame.plot.width / longest.unwrap_or(1) as f64).clamp(1.4, 2.2);
+        let mut notes = Vec::new();
         for (series, run) in runs {
             let line: Vec<_> = run.iter().map(|point| at(point, 0.0)).collect();
-            canvas.line(
-                &line,
-                &Paint::line(series.colour, 1.3).dashed(series.dashed),
-            );
+            canvas.line(&line, &Paint::stroked(series.colour, 1.3, series.stroke));
             for (point, centre) in run.iter().zip(line) {
                 if point.error > 0.0 && centre.1 - at(point, point.error).1 > radius {
                     let ends = [at(point, -point.error), at(point, point.error)];
@@ -106,8 +101,31 @@ impl Panel for LineChart {
                     canvas.dot(centre, radius, series.colour, point.hollow);
                 }
                 canvas.tip(Rect::around(centre, 20.0, 20.0), &point.tip);
+                notes.extend(
+                    point
+                        .note
+                        .as_deref()
+                        .map(|note| (centre, note, series.colour)),
+                );
             }
         }
+        draw_notes(canvas, frame.plot, &notes);
         bottom
+    }
+}
+
+/// Writes each note under its point, on the side of the plot's middle, unless one is already there.
+fn draw_notes(canvas: &mut Canvas, plot: Rect, notes: &[(Point, &str, Colour)]) {
+    let (lettering, mut taken) = (Lettering::SMALLEST, Vec::<Rect>::new());
+    for &((x, y), note, colour) in notes {
+        let width = lettering.width(note);
+        let inwards = (plot.at(0.5, 0.5).0 - x).signum();
+        let lowest = plot.at(0.0, 0.0).1 - 0.7 * lettering.size;
+        let centre = (x + inwards * (width / 2.0 + 4.0), (y + 6.0).min(lowest));
+        let area = Rect::around(centre, width, lettering.size);
+        if !taken.iter().any(|other| other.overlaps(area)) {
+            canvas.text(centre, note, lettering.coloured(colour));
+            taken.push(area);
+        }
     }
 }

@@ -4,7 +4,7 @@
 
 use super::axis::thinned;
 use super::{Panel, Side};
-use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot};
+use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot, Stroke};
 use crate::plot::colour::Colour;
 use crate::plot::text::Lettering;
 use serde_json::json;
@@ -73,7 +73,8 @@ impl Surface {
         let is_striped = vertices().any(|vertex| vertex.striped);
         if let [top, _] = corners {
             let colour = Colour::sequential(self.vertices[*top].at[2]);
-            return canvas.line(&outline, &Paint::line(colour, 2.5).dashed(is_striped));
+            let paint = Paint::stroked(colour, 2.5, Stroke::dashed_if(is_striped));
+            return canvas.line(&outline, &paint);
         }
         let colour = Colour::sequential(mean(&self.vertices, corners, 2));
         let mesh = if self.vertices.len() <= MOST_MESHED {

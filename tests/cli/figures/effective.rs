@@ -58,19 +58,27 @@ fn an_estimate_is_marked_everywhere_and_never_called_a_bound() {
 }
 
 #[test]
-fn the_shipped_job_compares_its_ensembles_in_one_panel_for_each_measure() {
+fn the_shipped_job_shows_each_size_and_says_everything_once() {
     let scratch = Scratch::new();
     scratch.succeeds("init effective");
-    scratch.succeeds("sweep effective.toml --n 10 --samples 2");
-    scratch.succeeds("plot effective.h5 -o a.svg");
-    let svg = std::fs::read_to_string(scratch.path("a.svg")).unwrap();
-    for text in [
-        ">density P/N<",
-        ">regular<",
-        ">bernoulli<",
-        ">power-law:2.5<",
+    scratch.succeeds("sweep effective.toml --n 10,20 --samples 2");
+    for (flags, sizes) in [
+        ("", &[">N = 10<", ">N = 20<"][..]),
+        ("--n 20", &[">N = 20<"]),
     ] {
-        assert_eq!(svg.matches(text).count(), 2, "{text}");
+        scratch.succeeds(&format!("plot effective.h5 -o a.svg {flags}"));
+        let svg = std::fs::read_to_string(scratch.path("a.svg")).unwrap();
+        let texts = [
+            ">random regular networks<",
+            ">random Bernoulli networks<",
+            ">power-law networks (exponent 2.5)<",
+            ">exact samples<",
+            "Random",
+        ];
+        for text in texts.iter().chain(sizes) {
+            assert_eq!(svg.matches(text).count(), 1, "{flags}: {text}");
+        }
+        assert_says(&svg, &[">density P/N<", ">effective capacity<"]);
     }
 }
 

@@ -1,7 +1,9 @@
 //! `stroop plot`. The page's behaviour is tested in a browser, by tests/python/test_page.py.
 
 use super::invented::{Grid, hub, ring};
+use super::print::attribute;
 use crate::support::Scratch;
+use std::collections::HashSet;
 use stroop::ensemble::Ensemble::{self, Regular, Ring};
 
 pub const KINDS: [&str; 5] = ["surface", "heatmap", "slices", "scaling", "distribution"];
@@ -9,6 +11,12 @@ pub const KINDS: [&str; 5] = ["surface", "heatmap", "slices", "scaling", "distri
 fn svg(scratch: &Scratch, kind: &str) -> String {
     scratch.succeeds(&format!("plot a.h5 -o a.svg --kind {kind}"));
     std::fs::read_to_string(scratch.path("a.svg")).unwrap()
+}
+
+/// The value of the attribute `name` in each element that contains `mark`.
+pub fn attributes<'a>(svg: &'a str, mark: &str, name: &str) -> Vec<&'a str> {
+    let elements = svg.lines().filter(|line| line.contains(mark));
+    elements.map(|line| attribute(line, name)).collect()
 }
 
 /// The corners of each polygon whose element contains `mark`.
@@ -60,7 +68,7 @@ fn figure_3_has_labels_and_a_face_for_each_gap_between_cells() {
 #[test]
 fn a_png_is_fit_to_print() {
     let scratch = Scratch::new();
-    Grid::triangle(5).save(&scratch, "a.h5", Ring, ring);
+    Grid::triangle(6).save(&scratch, "a.h5", Ring, ring);
     scratch.succeeds("plot a.h5 -o a.png");
     let png = std::fs::read(scratch.path("a.png")).unwrap();
     let [width, height] =
@@ -130,6 +138,98 @@ fn scaling_shows_capacity_per_input_in_bands_that_stay_apart() {
                 .all(|above| pair[1].iter().all(|below| above.1 < below.1))
         );
     }
+}
+
+#[test]
+fn a_root_of_n_is_straight_at_fixed_density() {
+    let scratch = Scratch::new();
+    let grid = Grid {
+        n: vec![100, 400, 1600, 6400],
+        densities: vec![0.1],
+        ..Grid::default()
+    };
+    grid.save(&scratch, "a.h5", Regular, |n, _| Some([n.sqrt(); 2]));
+    let svg = svg(&scratch, "scaling");
+    for name in ["cx", "cy"] {
+        let places = attributes(&svg, r#"r="2.2""#, name).into_iter();
+        let places: Vec<f64> = places.map(|place| place.parse().unwrap()).collect();
+        let steps = [0, 1, 2].map(|index| (places[index + 1] - places[index]).abs());
+        let is_even = steps.iter().all(|step| (step - steps[0]).abs() < 0.03);
+        assert!(is_even && steps[0] > 50.0, "{name}: {steps:?}");
+    }
+}
+
+#[test]
+fn panels_have_letters_and_each_colour_has_one_meaning() {
+    let scratch = Scratch::new();
+    let grid = Grid::geometric(&[3, 6, 10], &[0.1, 0.2]);
+    grid.save(&scratch, "a.h5", Ring, ring);
+    let letters = |svg: &str| {
+        let is_there = |letter: &char| svg.contains(&format!(">{letter}<"));
+        String::from_iter(('a'..='z').filter(is_there))
+    };
+    assert_eq!(letters(&svg(&scratch, "scaling --p 3")), "");
+    grid.save(&scratch, "a.h5", Regular, hub);
+    let svg = svg(&scratch, "scaling");
+    assert_eq!(letters(&svg), "abcd");
+    let keys = attributes(&svg, r#"stroke-width="1.8""#, "stroke");
+    assert_eq!((keys.len(), HashSet::<_>::from_iter(&keys).len()), (5, 5));
+    let (overlaps, densities) = keys.split_at(3);
+    assert_eq!(
+        attributes(&svg, r#"stroke-width="1.3""#, "stroke"),
+        [overlaps, overlaps, densities, densities].concat()
+    );
+}
+
+#[test]
+fn the_default_kind_suits_the_grid() {
+    let few_sizes = Grid {
+        n: vec![10, 20, 30],
+        ..Grid::triangle(10)
+    };
+    for (grid, kind) in [
+        (Grid::triangle(6), "surface"),
+        (Grid::triangle(5), "scaling"),
+        (Grid::geometric(&[3, 6, 10], &[0.001, 0.1, 0.2]), "scaling"),
+        (few_sizes, "slices"),
+    ] {
+        let scratch = Scratch::new();
+        grid.save(&scratch, "a.h5", Ring, ring);
+        scratch.succeeds("plot a.h5 -o default.svg");
+        let default = std::fs::read_to_string(scratch.path("default.svg")).unwrap();
+        assert!(default == svg(&scratch, kind), "{kind}");
+    }
+}
+
+#[test]
+fn rounded_cells_are_drawn_and_the_caption_counts_what_is_drawn() {
+    let scratch = Scratch::new();
+    // P = 1 gives N = 4 and N = 8 the densities 0.25 and 0.125.
+    scratch.succeeds("sweep --ensemble ring --n 4,8,20,40 --density 0.1 -o a.h5");
+    let page = |kind: &str| {
+        scratch.succeeds(&format!("plot a.h5 -o a.html --kind {kind}"));
+        std::fs::read_to_string(scratch.path("a.html")).unwrap()
+    };
+    let count = |page: &str| {
+        let cells = page.split("ring, N = ").skip(1);
+        HashSet::<_>::from_iter(cells.map(|tip| tip.split('\\').next())).len()
+    };
+    for kind in ["surface", "heatmap", "slices", "scaling"] {
+        let page = page(kind);
+        assert_eq!(count(&page), 4, "{kind}");
+        assert!(page.contains(">4 cells, all exact"), "{kind}");
+    }
+    for page in ["heatmap", "scaling"].map(page) {
+        assert!(page.contains(">0.25<") && page.contains(">0.125<"));
+    }
+}
+
+#[test]
+fn the_caption_does_not_count_the_sizes_that_are_not_sliced() {
+    let scratch = Scratch::new();
+    Grid::triangle(10).save(&scratch, "a.h5", Ring, ring);
+    // N = 2, 4, 6, 8 and 10, each with every P.
+    assert!(svg(&scratch, "slices").contains(">30 cells, all exact"));
 }
 
 #[test]

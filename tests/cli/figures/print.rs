@@ -7,7 +7,7 @@ use stroop::ensemble::Ensemble::{Hub, Ring};
 const NETWORK: &str = "input,output\ncolor,speech\nword,speech\nword,keypress\nlocation,hand\n";
 
 /// The value of the first attribute of this name.
-fn attribute<'a>(svg: &'a str, name: &str) -> &'a str {
+pub fn attribute<'a>(svg: &'a str, name: &str) -> &'a str {
     let (_, rest) = svg.split_once(&format!(" {name}=\"")).unwrap();
     rest.split('"').next().unwrap()
 }
@@ -103,17 +103,25 @@ fn no_caption_leaves_out_only_the_caption() {
 }
 
 #[test]
-fn interference_has_the_papers_colours() {
+fn each_kind_of_interference_has_its_own_colour_and_stroke() {
     let svg = drawn(&inputs(), "profile network.csv --draw a.svg", "a.svg");
     let lines: Vec<_> = svg.lines().collect();
-    for (strongest, kind) in [">divergent", ">convergent", ">indirect"]
-        .iter()
-        .enumerate()
-    {
+    for (kind, colour, dash) in [
+        (">convergent", "#0072b2", None),
+        (">divergent", "#e69f00", Some("4.5")),
+        (">indirect", "#cc79a7", Some("0.1")),
+    ] {
         let label = lines.iter().rposition(|line| line.contains(kind)).unwrap();
-        let colour = attribute(lines[label - 1], "stroke");
-        let channel = |index: &usize| &colour[1 + 2 * index..3 + 2 * index];
-        assert_eq!((0..3).max_by_key(channel), Some(strongest), "{kind}");
+        assert_eq!(attribute(lines[label - 1], "stroke"), colour);
+        let dashes = lines
+            .iter()
+            .filter(|line| line.contains(colour))
+            .map(|line| {
+                let (_, pattern) = line.split_once("dasharray=\"")?;
+                pattern.split(' ').next()
+            });
+        // The network has one pair of each kind, and the legend has its key.
+        assert_eq!(Vec::from_iter(dashes), [dash; 2], "{kind}");
     }
 }
 
