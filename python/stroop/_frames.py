@@ -106,5 +106,8 @@ def block(column: Any) -> Any:
     """A column as an array of numbers, or else as it prints."""
     if is_numeric(column.dtype):
         return _data.numbers(column.to_numpy()[:, None])
+    if getattr(column.dtype, "numpy_dtype", None) == "float32":
+        singles = column.to_numpy("float32", na_value=float("nan"))
+        return _data.numbers(singles[:, None])
     cells = zip(column.to_numpy(object), column.isna().tolist())
     return [None if is_missing else str(cell) for cell, is_missing in cells]

@@ -103,6 +103,15 @@ impl Paint {
     }
 }
 
+/// The shape at a point of a curve. Only a dot is filled.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Marker {
+    #[default]
+    Dot,
+    Ring,
+    Square,
+}
+
 /// The pattern of a line, which tells lines apart where their colours do not.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stroke {
@@ -186,9 +195,21 @@ impl Canvas {
     }
 
     /// A data point's marker.
-    pub fn dot(&mut self, (x, y): Point, radius: f64, colour: Colour, hollow: bool) {
-        let fill = Paint::fill(if hollow { Colour::WHITE } else { colour });
-        let Paint(paint) = fill.outlined(colour, 0.4 * radius);
+    pub fn marker(&mut self, (x, y): Point, radius: f64, colour: Colour, marker: Marker) {
+        let inside = if marker == Marker::Dot {
+            colour
+        } else {
+            Colour::WHITE
+        };
+        let paint = Paint::fill(inside).outlined(colour, 0.4 * radius);
+        if marker == Marker::Square {
+            return self.rect(
+                Rect::around((x, y), 2.0 * radius, 2.0 * radius),
+                0.0,
+                &paint,
+            );
+        }
+        let Paint(paint) = paint;
         let [x, y, r] = [x, y, radius].map(Length);
         self.element(format_args!(
             r#"<circle cx="{x}" cy="{y}" r="{r}"{paint}/>"#

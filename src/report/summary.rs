@@ -96,8 +96,8 @@ pub struct CellSummary<'a> {
     pub densities: Vec<f64>,
     /// Whether its P was asked for, rather than just following from a density.
     pub at_named_p: bool,
-    /// The proved bound at which its bracket starts, if it does. That takes longer than all else here.
-    proved_start: OnceLock<Option<f64>>,
+    /// It takes longer than all else here, and figures ask for it several times.
+    bracket: OnceLock<Option<Bracket>>,
 }
 
 impl CellSummary<'_> {
@@ -121,6 +121,7 @@ impl CellSummary<'_> {
         (statistics.requested > 0).then(|| CellSummary {
             measure: Measure::Effective,
             statistics,
+            bracket: OnceLock::new(),
             ..self.clone()
         })
     }
@@ -161,6 +162,10 @@ impl CellSummary<'_> {
 
     /// The bracket on its mean capacity, if it has a sample.
     pub fn bracket(&self) -> Option<Bracket> {
+        *self.bracket.get_or_init(|| self.work_out_bracket())
+    }
+
+    fn work_out_bracket(&self) -> Option<Bracket> {
         let (lower, upper) = (self.statistics.lower?, self.statistics.upper?.mean);
         let mut bracket = Bracket {
             lower: lower.mean,
@@ -171,10 +176,7 @@ impl CellSummary<'_> {
         if upper > lower.mean {
             let most = self.ensemble_upper().unwrap_or(upper);
             bracket.upper = most.clamp(lower.mean, upper);
-            if let Some(least) = *self
-                .proved_start
-                .get_or_init(|| self.ensemble_lower_above(lower.mean))
-            {
+            if let Some(least) = self.ensemble_lower_above(lower.mean) {
                 (bracket.lower, bracket.is_lower_proved, bracket.lower_sem) = (least, true, 0.0);
                 // Samples whose upper bounds fall short of the proved mean were unlucky.
                 if bracket.upper <= least {
@@ -222,7 +224,7 @@ impl<'a> Summary<'a> {
                 statistics: record.statistics(cell.ensemble),
                 densities,
                 at_named_p,
-                proved_start: OnceLock::new(),
+                bracket: OnceLock::new(),
             })
         };
         let is_selected = |(cell, _): &(&Cell, &Record)| {

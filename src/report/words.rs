@@ -33,12 +33,13 @@ pub fn span(values: impl Iterator<Item = impl Into<u64>>) -> Option<String> {
     Some(from_to(numeral(low as f64, 0), numeral(high as f64, 0)))
 }
 
-/// A range to three figures. Unless it is one value, it is rounded outwards.
+/// A range to three figures, or to as many as six if it is narrow. Unless it is one value, it is rounded outwards.
 pub fn range([low, high]: [f64; 2]) -> String {
-    let decimals = decimals(low.abs().max(high.abs()), 3);
+    let [fewest, most] = [3, 6].map(|figures| decimals(low.abs().max(high.abs()), figures));
     if low == high {
-        return numeral(low, decimals);
+        return numeral(low, fewest);
     }
+    let decimals = decimals((high - low) / 3.0, 1).clamp(fewest, most);
     let unit = 10f64.powi(decimals as i32);
     let ends = [(low * unit + 1e-9).floor(), (high * unit - 1e-9).ceil()];
     let [low, high] = ends.map(|end| numeral(end / unit, decimals));

@@ -80,8 +80,9 @@ def test_each_column_keeps_its_own_type() -> None:
     frame = pd.DataFrame(
         {"input": ends, "output": [1.0, 2.0], "weight": np.float32(0.3)}
     )
-    found = stroop.solve(frame, threshold=[0.29, 0.3])
-    assert [each.tasks for each in found] == [list(zip(ends, [1.0, 2.0])), []]
+    for form in [frame, frame.astype({"weight": "Float32"})]:
+        found = stroop.solve(form, threshold=[0.29, 0.3])
+        assert [each.tasks for each in found] == [list(zip(ends, [1.0, 2.0])), []]
 
 
 def test_an_array_takes_the_keywords_of_a_table() -> None:

@@ -26,6 +26,12 @@ pub enum BadData {
     MissingEnd,
     #[error("this row lacks the weight that the others have")]
     MissingWeight,
+    #[error(
+        "this column has no heading; add --header 2 if the next line names the columns too, or --header yes --row-labels yes if the headings start one column too early"
+    )]
+    MissingHeading,
+    #[error("no line has more than one cell")]
+    OneCell,
     #[error("this row has no label")]
     MissingLabel,
     #[error("this cell is empty or NaN, but other cells spell out their zeros; write a number")]

@@ -90,7 +90,12 @@ impl Matrix {
             if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
                 return Err(BadData::RepeatedLabel(kind, excerpt(name)));
             }
-            if let Some(name) = names.last().filter(|name| is_total(name)) {
+            let is_mean = |name: &str| {
+                ["mean", "average"]
+                    .iter()
+                    .any(|word| name.eq_ignore_ascii_case(word))
+            };
+            if let Some(name) = names.last().filter(|name| is_total(name) || is_mean(name)) {
                 return Err(BadData::Total(kind, name.clone()));
             }
             self.is_array = false;

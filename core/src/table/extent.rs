@@ -24,22 +24,26 @@ impl<'a> Table<'a> {
         let Some((typical, width)) = typical(&sample) else {
             // The first row may be one that cannot be split.
             rows.read(&mut Row::default())?;
-            return Err(BadData::Empty);
+            let has_words = sample.iter().any(|row| !row.is_marked);
+            return Err(if has_words {
+                BadData::OneCell
+            } else {
+                BadData::Empty
+            });
         };
         let mut table = Table {
             rows,
             sample: Vec::new(),
             typical,
             width,
-            titles: 0,
             frame: None,
         };
         table.sample = (sample.into_iter().filter(|row| !table.is_comment(row))).collect();
         // The upper rows of a header look like titles, so a count of several includes both.
         if hints.header < Some(2) {
             let titles = (0..table.sample.len()).take_while(|&at| table.is_title(at));
-            table.titles = titles.count();
-            table.sample.drain(..table.titles);
+            let titles = titles.count();
+            table.sample.drain(..titles);
         }
         if table.sample.is_empty() {
             return Err(BadData::Empty);
@@ -124,7 +128,7 @@ impl<'a> Table<'a> {
         } else if cells.next().is_none() {
             return length == 1 || self.width > 2;
         } else if length == self.width
-            || headed_ends(row).is_some() && !self.is_split_at_blanks()
+            || length == last && headed_ends(row).is_some()
             || length == last && row.fits(self.width) && is_text(self.typical.cell(last))
         {
             return false;

@@ -55,6 +55,19 @@ impl Trial<'_, '_> {
     pub fn try_bare(&mut self, columns: Columns) {
         let (table, before) = (self.table, self.tried.fits.len());
         self.try_list(columns.clone(), true, None);
+        // If the first two columns are only a guess at the ends, so are the last two.
+        let is_open = |fit: &Fit| fit.guess.as_deref() == Some(NO_HEADINGS);
+        if let Some(last) = columns
+            .weight
+            .filter(|_| self.tried.fits[before..].iter().any(is_open))
+        {
+            let others = Columns {
+                ends: [last - 1, last],
+                weight: None,
+                ..columns.clone()
+            };
+            self.try_list(others, false, Some(NO_HEADINGS.into()));
+        }
         let is_open =
             self.hints.header.is_none() && table.frame.is_none() && table.sample.len() > 2;
         if columns.header > 0 || !is_open || table.sizes().is_none() {
@@ -237,7 +250,7 @@ pub(super) const NO_HEADINGS: &str =
     "no headings say which columns hold the inputs and the outputs";
 const TALLY: &str = "the table may be a tally of names and numbers, which is not a network";
 
-/// What else a bare list may be, if it pairs words with numbers.
+/// What else a bare list may be, if it holds both words and numbers.
 fn mixed_ends(table: &Table, columns: &Columns, list: &EdgeList) -> Option<&'static str> {
     let kind = |at| table.kind(at, columns.header);
     let never_repeats = |side: usize| {
@@ -247,6 +260,13 @@ fn mixed_ends(table: &Table, columns: &Columns, list: &EdgeList) -> Option<&'sta
     };
     let may_be_end = |at| kind(at) == Kind::Whole && heading(columns.heading(table, at)).is_none();
     match columns.ends.map(|end| kind(end) == Kind::Words) {
+        [true, true]
+            if columns
+                .weight
+                .is_some_and(|at| may_be_end(at) && is_unknown(columns.heading(table, at))) =>
+        {
+            Some(NO_HEADINGS)
+        }
         [first, second] if first == second => None,
         _ if columns.weight.is_some_and(may_be_end) => Some(NO_HEADINGS),
         _ => (never_repeats(0) || never_repeats(1)).then_some(TALLY),

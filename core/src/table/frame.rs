@@ -89,7 +89,6 @@ impl Frame {
             rows,
             sample,
             typical,
-            titles: 0,
             frame: Some(self.labels),
         };
         let [header, index] = self.labels;

@@ -111,7 +111,13 @@ impl Grid {
             let name = joined(levels.iter().map(|row| row.cell(at - shift)), &mut before);
             Source::new(name, last.line, at..at + 1)
         };
-        Ok(Some(self.values.clone().map(heading).collect()))
+        let headings: Vec<_> = self.values.clone().map(heading).collect();
+        match headings.iter().find(|label| label.name.is_empty()) {
+            Some(empty) => {
+                Err(BadData::MissingHeading.in_cell(last.line, table.number(empty.columns.start)))
+            }
+            None => Ok(Some(headings)),
+        }
     }
 
     fn explain(&self, fault: BadData, cell: &str, [row, column]: [usize; 2]) -> BadData {
@@ -153,7 +159,18 @@ impl Grid {
             matrix.add(row as usize, column as usize, value)?;
         }
         let names = |side: &Vec<Source>| side.iter().map(|label| label.name.clone()).collect();
-        let matrix = matrix.labelled(labels.each_ref().map(|side| side.as_ref().map(names)))?;
+        let advise = |fault| match fault {
+            BadData::RepeatedLabel("row", _) => {
+                fault.advised("if several columns name the rows, count them with --row-labels")
+            }
+            BadData::RepeatedLabel(..) => {
+                fault.advised("if several lines name the columns, count them with --header")
+            }
+            _ => fault,
+        };
+        let matrix = matrix
+            .labelled(labels.each_ref().map(|side| side.as_ref().map(names)))
+            .map_err(advise)?;
         Ok((matrix, labels, has_gaps))
     }
 }

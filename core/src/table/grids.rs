@@ -5,6 +5,7 @@ use super::cell::{self, is_binary, is_text};
 use super::column::{Kind, LEADING, are_labels, are_words, counts_up, distinct, has_repeats};
 use super::grid::Grid;
 use super::heading::{Heading, heading, is_corner};
+use super::rows::Row;
 use crate::data::{BadData, Format, Hints};
 use crate::labels::plain_integer;
 use std::ops::Range;
@@ -74,20 +75,17 @@ impl Table<'_> {
     /// Whether the first row has no cell above the row names, as R writes it.
     pub(super) fn has_short_header(&self) -> bool {
         let (top, down) = (self.sample[0].filled(), self.column(0, 1));
-        let is_whole = self.sample[0].cells.len() >= self.width && self.has_labels_last(1);
         top.len() + 1 == self.width
             && self.frame.is_none()
             && !top[0].is_empty()
-            && !is_whole
+            && self.sample[0].cells.len() < self.typical.cells.len()
             && !down.is_empty()
             && !has_repeats(&down)
             && (are_words(top)
                 || counts_up(top) && top.len() > 2
                 || is_in_order(top)
                     && (are_words(&down)
-                        || distinct(&down).is_some()
-                            && self.sample[0].cells.len() == top.len()
-                            && !top.iter().all(|cell| is_binary(cell))))
+                        || distinct(&down).is_some() && !top.iter().all(|cell| is_binary(cell))))
     }
 
     /// Whether an empty corner has words below it, and values beside those.
@@ -150,7 +148,17 @@ impl Table<'_> {
     /// How many rows could name the columns.
     fn headers(&self, hints: &Hints, judge: Judge) -> Vec<usize> {
         if let Some(count) = self.given_header(hints) {
-            return vec![count];
+            // Under several rows of headings, pandas names the columns of labels in one more.
+            let names =
+                |row: &Row| count > 1 && Some(row.filled().len()) <= hints.row_labels.or(Some(1));
+            let has_zeros = || {
+                self.sample
+                    .iter()
+                    .any(|row| row.cells.iter().any(|cell| cell::number(cell) == Some(0.0)))
+            };
+            return vec![
+                count + usize::from(self.sample.get(count).is_some_and(names) && has_zeros()),
+            ];
         }
         let (first, has_body) = (&self.sample[0], self.sample.len() > 1);
         let values = match self.numbers(usize::from(has_body)) {
@@ -193,8 +201,10 @@ impl Table<'_> {
 
     fn grids_by(&self, hints: &Hints, judge: Judge) -> Vec<Grid> {
         let is_told = hints.header.is_some() && hints.row_labels.is_some();
-        let is_short =
-            self.has_short_header() || is_told && self.sample[0].cells.len() + 1 == self.width;
+        let is_short = self.has_short_header()
+            || is_told
+                && self.sample[0].filled().len() + 1 == self.width
+                && !self.has_labels_last(1);
         let mut grids = Vec::new();
         for header in self.headers(hints, judge) {
             let corner = if header > 0 || self.frame.is_some() {
@@ -282,10 +292,21 @@ impl Table<'_> {
             _ if are_ids && Kind::of(rest) == Kind::Binary => &[false, true],
             _ => &[false],
         };
-        answers
+        let mut counts: Vec<_> = answers
             .iter()
-            .map(|&is_label| leading(start + usize::from(is_label)))
-            .collect()
+            .map(|&is_label| start + usize::from(is_label))
+            .collect();
+        // Numbers that stand before a block of 0 and 1 may name the rows together.
+        let is_other = |&at: &usize| self.kind(at, header) != Kind::Binary;
+        let count = (0..end.min(LEADING)).take_while(is_other).count();
+        if count > 1
+            && 2 * count <= end
+            && !counts.contains(&count)
+            && Kind::of(self.block(count..end, header)) == Kind::Binary
+        {
+            counts.push(count);
+        }
+        counts.into_iter().map(leading).collect()
     }
 }
 

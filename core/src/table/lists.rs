@@ -67,13 +67,6 @@ impl Table<'_> {
             .top(hints)
             .find_map(|(at, row)| Some((at, headed_ends(row)?)))?;
         let mut columns = self.under(row + 1);
-        // A header that is too short does not say which column it leaves out.
-        if !columns.is_header_short
-            && self.sample[row].cells.len() < self.width
-            && self.sample.len() > row + 1
-        {
-            return None;
-        }
         columns.ends = ends.map(|end| end + usize::from(columns.is_header_short));
         columns.kind = if words == Words::Graph {
             Ends::Nodes
@@ -82,6 +75,20 @@ impl Table<'_> {
         };
         columns.weight = self.weight_column(&columns);
         Some(columns)
+    }
+
+    /// Refuses a header that is too short, since it does not say which column it leaves out.
+    pub(super) fn check_headings(&self, columns: &Columns) -> Result<(), BadData> {
+        let header = &self.sample[columns.header - 1];
+        if columns.is_header_short || header.cells.len() >= self.width {
+            return Ok(());
+        }
+        let advice =
+            "put quotes around names that hold the separator, or number the columns with --columns";
+        Err(header
+            .ragged(&self.typical, self.width)
+            .advised(advice)
+            .on(header.line))
     }
 
     /// The column headed `weight`, or else the first with a heading of that meaning.
@@ -239,12 +246,16 @@ impl Table<'_> {
             // The likeliest ends serve as an example: words before numbers, and row numbers last.
             let mut ends: Vec<_> = (first..width.min(LEADING)).filter(is_name).collect();
             ends.retain(|&at| !self.column(at, header).contains(&""));
+            let input = ends.iter().copied().find(|&at| side(at) == Some(0));
             ends.sort_by_key(|&at| {
                 let cells = self.column(at, header);
                 (
                     side(at).is_none(),
                     self.is_truth(at, header),
-                    counts_up(&cells),
+                    cells
+                        .iter()
+                        .all(|cell| !cell.contains(char::is_alphanumeric)),
+                    counts_up(&cells) || Some(at) < input,
                     kind(at) != Kind::Words,
                 )
             });

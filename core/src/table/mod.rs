@@ -50,8 +50,6 @@ pub struct Table<'a> {
     typical: Row<'a>,
     /// The number of columns, without empty ones at the end.
     width: usize,
-    /// The number of titles above the sample.
-    titles: usize,
     /// For a [`Frame`], the rows of its header and the columns of its index.
     frame: Option<[usize; 2]>,
 }
@@ -92,7 +90,11 @@ impl Table<'_> {
 
     /// The number of rows in the header, if the user or the frame says.
     fn given_header(&self, hints: &Hints) -> Option<usize> {
-        let own = self.frame.map(|[header, _]| header);
-        hints.header.or(own.filter(|&header| header > 0))
+        match (hints.header, self.frame) {
+            (_, Some([own @ (2..), _])) | (None, Some([own @ 1, _])) => Some(own),
+            // A user counts lines as an editor shows them, with titles, comments and empty ones.
+            (Some(lines @ 2..), _) => Some(self.sample.partition_point(|row| row.line <= lines)),
+            (given, _) => given,
+        }
     }
 }

@@ -16,7 +16,7 @@ use crate::labels::plain_integer;
 impl Table<'_> {
     /// The one reading that the table has, given the `hints`.
     pub fn lay_out(&self, hints: &Hints, subject: Subject) -> Result<Layout, BadData> {
-        if hints.header >= Some(self.sample.len().max(2)) {
+        if self.given_header(hints) >= Some(self.sample.len().max(2)) {
             return Err(BadData::NothingLeft(
                 "--header",
                 format!("{} rows", self.sample.len()),
@@ -71,6 +71,7 @@ impl Trial<'_, '_> {
                 .first()
                 .is_some_and(|grid| table.is_labelled_by_corner(grid));
             if let Some(columns) = table.headed_list(hints) {
+                table.check_headings(&columns)?;
                 self.try_headed(columns, grids, is_labelled);
             } else if is_labelled {
                 self.try_grids(grids);
@@ -81,8 +82,10 @@ impl Trial<'_, '_> {
                     grids.clear();
                 }
                 // A table that is mostly names has a list in it, if it has anything.
-                let is_mostly_values =
-                    |grid: &Grid| table.width <= 2 * grid.values.len() + table.corner().max(1);
+                let is_mostly_values = |grid: &Grid| {
+                    table.width <= 2 * grid.values.len() + table.corner().max(1)
+                        && grid.labels.len() <= grid.values.len()
+                };
                 grids.retain(|grid| lists.is_empty() || is_mostly_values(grid));
                 self.try_grids(grids);
                 self.try_unheaded(lists);
@@ -226,8 +229,9 @@ impl Trial<'_, '_> {
         };
         // No list has numbers for its headings, except those that pandas counts from 0.
         let top = &table.sample[0].filled()[1..];
-        let is_numbered = table.corner() > 0
-            && table.frame.is_none_or(|[header, _]| header > 0)
+        let is_numbered = matrices
+            .iter()
+            .all(|(grid, _)| grid.header > 0 && !grid.labels.is_empty())
             && !are_words(top)
             && !(counts_up(top) && top[0] == "0");
         let has_matrix = !matrices.is_empty();

@@ -14,7 +14,8 @@ impl Table<'_> {
         is_graph: bool,
     ) -> Result<Layout, BadData> {
         let Tried { mut fits, faults } = tried;
-        if fits.is_empty() {
+        let is_far_fetched = |fit: &Fit| fit.slip.is_some() && fit.guess.is_some();
+        if fits.is_empty() || !faults.is_empty() && fits.iter().all(is_far_fetched) {
             // The reading that got furthest is most likely the one that was meant, and the first of those.
             let line = |fault: &BadData| match *fault {
                 BadData::At(Place::Line(line, _), _) => line,
@@ -133,7 +134,7 @@ impl Table<'_> {
             details.push(format!("line {line} is {role}"));
             flags.push(format!(
                 "--header {}",
-                count(if rows > 1 { rows + self.titles } else { rows })
+                count(if rows > 1 { line } else { rows })
             ));
         }
         if hints.format.is_some() || alike().count() == all.len() && fit.guess.is_none() {

@@ -3,6 +3,7 @@
 //! A CSV library would not do: columns may be aligned with runs of blanks, and comments and
 //! NetworkX's `{...}` stand outside the quoting rules.
 
+use super::cell::number;
 use crate::data::BadData;
 use std::ops::Range;
 
@@ -127,7 +128,7 @@ impl<'a> Rows<'a> {
             }
             row.text = &self.text[start..self.at];
             self.end_line();
-            if row.cells.iter().any(|cell| !cell.is_empty()) {
+            if !row.cells.iter().all(|cell| is_decoration(cell)) {
                 if self.margin > 0
                     && row
                         .cells
@@ -213,8 +214,18 @@ impl<'a> Rows<'a> {
         if cell.bytes().all(|byte| byte > b'#' && byte < 0x80) {
             return cell;
         }
-        // A remark after the last cell would otherwise become part of a label.
-        match cell.find(" # ").or_else(|| cell.find("\t# ")) {
+        // A remark after the last cell would otherwise become part of a label. But `key # 1` is one.
+        let is_remark = |&end: &usize| {
+            let remark = rest[end..].split(['\n', '\r']).next().unwrap_or_default();
+            let is_prose = remark.contains(char::is_alphabetic)
+                && !remark.contains(char::from(self.separator));
+            is_prose || end + 3 < cell.len() && number(trim(&cell[..end])).is_some()
+        };
+        match cell
+            .find(" # ")
+            .or_else(|| cell.find("\t# "))
+            .filter(is_remark)
+        {
             Some(end) => {
                 self.rest_of_line();
                 trim(&cell[..end])
@@ -236,6 +247,17 @@ impl<'a> Rows<'a> {
         let ends =
             self.separator == BLANKS || next == self.separator || next == b'\n' || next == b'\r';
         ends.then(|| trim(cell)).ok_or_else(unclosed)
+    }
+}
+
+/// Whether a cell is empty, or part of a rule under a header, or the type that R prints there.
+#[inline]
+fn is_decoration(cell: &str) -> bool {
+    match cell.as_bytes() {
+        [] => true,
+        [b'-' | b'=' | b':' | b'+', _, ..] => cell.bytes().all(|byte| b"-=:+".contains(&byte)),
+        [b'<', ..] => matches!(cell, "<chr>" | "<dbl>" | "<int>" | "<fct>" | "<lgl>"),
+        _ => false,
     }
 }
 

@@ -373,3 +373,53 @@ fn an_interference_matrix_may_have_a_full_diagonal() {
     assert!(read(text, &as_format(Format::Matrix)).is_ok());
     assert_all_read(&NO_HINTS, "0>0 0>2 1>1 2>0 2>2", &["1 0 1\n0 1 0\n1 0 1\n"]);
 }
+
+#[test]
+fn rules_and_number_signs_are_not_taken_for_tasks_or_remarks() {
+    let texts = [
+        "| input | output |\n|:--|--:|\n| hue | key # 1 |\n| word | key # 2 |\n",
+        "Trial # ,input,output\n1,hue,key # 1\n2,word,key # 2 \n",
+        ",key # 1,key # 2\nhue,1,0 # the first, by ink\nword,0,1\n",
+    ];
+    assert_all_read(&NO_HINTS, "hue>key # 1 word>key # 2", &texts);
+}
+
+#[test]
+fn a_header_of_several_lines_is_counted_as_an_editor_shows_it() {
+    let hints = |header| Hints {
+        header: Some(header),
+        row_labels: Some(2),
+        ..NO_HINTS
+    };
+    let text = "Table 1\n\n,,L,,R\n,,a,b,a\nsense,cue,,,\nsee,hue,1,0,0\n,word,0,0,1\n";
+    for header in [4, 5] {
+        assert_all_read(&hints(header), "see / hue>L / a see / word>R / a", &[text]);
+    }
+}
+
+#[test]
+fn columns_that_could_be_others_are_not_guessed() {
+    assert_all_refused(&[
+        (
+            "subject,cue,key\ns1,red,1\ns1,blue,2\ns2,red,1\n",
+            "--columns cue,key",
+        ),
+        ("red -> left\nblue -> right\nred -> up\n", "--columns 1,3"),
+        (
+            "plant,a,b,\nrose,3,0,3\niris,0,2,2\n",
+            "column 4: this column has no heading",
+        ),
+        (
+            "input,output\nred,left,0.5\nblue,right,0.2\n",
+            "line 1: the rows are ragged",
+        ),
+        (
+            "kind,level,a,b,c\nx,2,1,0,0\nx,3,0,1,1\ny,2,0,0,1\n",
+            "--row-labels 2",
+        ),
+        (
+            ",left,right\nred,4,0\nblue,0,2\nMean,2,1\n",
+            "looks like a total",
+        ),
+    ]);
+}

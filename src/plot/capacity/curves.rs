@@ -6,7 +6,7 @@ use super::grid::{
 use super::labels;
 use crate::ensemble::Ensemble;
 use crate::plot::Figure;
-use crate::plot::canvas::Stroke;
+use crate::plot::canvas::{Marker, Stroke};
 use crate::plot::chart::{Axis, Datum, Key, LineChart, Series, Swatch};
 use crate::plot::colour::Colour;
 use crate::report::words::rounded;
@@ -49,7 +49,7 @@ impl Meaning {
 
     fn key(self, all: &[Meaning]) -> Key {
         let swatch = match self {
-            Meaning::Displaced => Swatch::Dot,
+            Meaning::Displaced => Swatch::Marker(Marker::Dot),
             _ => Swatch::Line(Stroke::Solid),
         };
         Key::new(self.label(), swatch, self.colour(all))
@@ -199,15 +199,29 @@ fn figure(measures: &[&Summary], groups: Vec<Panels>) -> Figure {
 fn marker_keys(measures: &[&Summary], cells: &[&CellSummary]) -> Vec<Key> {
     let mut keys = Vec::new();
     if cells.iter().any(|cell| cell.is_exact()) {
-        keys.push(Key::new("exact samples", Swatch::Dot, Colour::GREY));
+        keys.push(Key::new(
+            "exact samples",
+            Swatch::Marker(Marker::Dot),
+            Colour::GREY,
+        ));
     }
     for measure in measures.iter().map(|summary| summary.measure()) {
-        let own = cells.iter().copied().filter(|cell| cell.measure == measure);
+        let own = cells
+            .iter()
+            .copied()
+            .filter(|cell| cell.measure == measure && !labels::is_proved(cell));
         let label = labels::inexact(own).map(|label| match measures.len() {
             1 => label.into(),
             _ => format!("{label} ({})", measure.name()),
         });
-        keys.extend(label.map(|label| Key::new(label, Swatch::Ring, Colour::GREY)));
+        keys.extend(label.map(|label| Key::new(label, Swatch::Marker(Marker::Ring), Colour::GREY)));
+    }
+    if cells.iter().any(|cell| labels::is_proved(cell)) {
+        keys.push(Key::new(
+            labels::PROVED,
+            Swatch::Marker(Marker::Square),
+            Colour::GREY,
+        ));
     }
     if cells.iter().any(|cell| labels::is_bounded(cell)) {
         let colour = Colour::GREY.lightened(0.7);
@@ -255,7 +269,11 @@ impl Panels<'_> {
             y,
             error,
             band,
-            hollow: !cell.is_exact(),
+            marker: match () {
+                _ if cell.is_exact() => Marker::Dot,
+                _ if labels::is_proved(cell) => Marker::Square,
+                _ => Marker::Ring,
+            },
             note: (meaning == Meaning::Displaced).then(|| rounded(cell.density())),
             tip: labels::tip(cell),
         }

@@ -19,9 +19,9 @@ impl GridCell<'_> {
         self.summary.cell.n.into()
     }
 
-    /// The mean capacity if the cell is exact, else the mean lower bound, if it has a sample.
+    /// The mean capacity if the cell is exact, else the start of its bracket, if it has a sample.
     pub fn height(self) -> Option<f64> {
-        self.summary.statistics.lower.map(|lower| lower.mean)
+        self.summary.bracket().map(|bracket| bracket.lower)
     }
 }
 
@@ -152,7 +152,13 @@ pub fn colours(grids: &[Grid], linear_span: f64) -> (ColourBar, Option<Key>) {
     let cells = grids.iter().flat_map(|grid| &grid.cells);
     let heights = cells.clone().filter_map(|cell| cell.height());
     let axis = height_axis(labels::axis(grids[0].measure()), heights, linear_span);
-    let stripes = labels::inexact(cells.map(|cell| cell.summary))
+    let cells = cells.map(|cell| cell.summary);
+    let with_proved = |label| match cells.clone().filter(|cell| labels::is_proved(cell)).count() {
+        0 => String::from(label),
+        count => format!("{label} (in {count} cells, the {})", labels::PROVED),
+    };
+    let stripes = labels::inexact(cells.clone())
+        .map(with_proved)
         .map(|label| Key::new(label, Swatch::Striped, Colour::sequential(0.4)));
     (ColourBar::sequential(axis.fit([])), stripes)
 }

@@ -7,6 +7,7 @@ use crate::report::{CellSummary, Measure, Summary};
 use std::collections::HashSet;
 
 pub const SIZE: &str = "network size N";
+pub const PROVED: &str = "proved lower bound on the mean";
 
 pub fn axis(measure: Measure) -> Axis {
     match measure {
@@ -18,6 +19,12 @@ pub fn axis(measure: Measure) -> Axis {
 /// Whether the cell's height is that of lower bounds.
 pub fn is_bounded(cell: &CellSummary) -> bool {
     cell.measure == Measure::Capacity && cell.has_inexact()
+}
+
+/// Whether the cell's height is a proved bound on its ensemble's mean, and not that of its samples.
+pub fn is_proved(cell: &CellSummary) -> bool {
+    cell.bracket()
+        .is_some_and(|bracket| bracket.is_lower_proved)
 }
 
 /// What the mark of an inexact cell means among `cells`, if any has it. The mean of some of a cell's
@@ -96,7 +103,12 @@ pub fn tip(summary: &CellSummary) -> String {
             value += &format!(" ± {}", error(of.lower_sem));
         }
         let name = summary.measure.name();
-        if is_bounded(summary) {
+        if of.is_lower_proved {
+            format!(
+                "mean {name} {} (from the {PROVED})",
+                range([of.lower, of.upper])
+            )
+        } else if is_bounded(summary) {
             format!("{name} {} (not exact)", range([of.lower, of.upper]))
         } else if !summary.is_finished() {
             format!("{name} {value} so far (unfinished)")

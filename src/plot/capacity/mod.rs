@@ -50,6 +50,9 @@ impl Kind {
     pub fn figure(self, summary: &Summary) -> Figure {
         let measures = summary.by_measure();
         let measures: Vec<&Summary> = measures.iter().map(AsRef::as_ref).collect();
+        if matches!(self, Kind::Surface | Kind::Heatmap) {
+            summary.prepare_brackets();
+        }
         let stacked = |figure: fn(&Summary) -> Figure| {
             (measures.iter().copied().map(figure)).fold(Figure::default(), Figure::above)
         };

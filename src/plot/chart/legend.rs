@@ -2,7 +2,7 @@
 
 use super::Side;
 use super::axis::{Scale, thinned};
-use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot, Stroke};
+use crate::plot::canvas::{Canvas, Marker, Paint, Point, Rect, Slot, Stroke};
 use crate::plot::colour::Colour;
 use crate::plot::text::{Lettering, wrap};
 
@@ -14,8 +14,7 @@ const SPACING: f64 = 14.0;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Swatch {
     Line(Stroke),
-    Dot,
-    Ring,
+    Marker(Marker),
     Block,
     Striped,
 }
@@ -42,7 +41,7 @@ impl Key {
                 let paint = Paint::stroked(colour, 1.8, stroke);
                 canvas.line(&[(x, y), (x + SWATCH_WIDTH, y)], &paint);
             }
-            Swatch::Dot | Swatch::Ring => canvas.dot(centre, 3.0, colour, swatch == Swatch::Ring),
+            Swatch::Marker(marker) => canvas.marker(centre, 3.0, colour, marker),
             Swatch::Block | Swatch::Striped => canvas.rect(block, 0.0, &Paint::fill(colour)),
         }
         if swatch == Swatch::Striped {

@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::{Axis, Key, Panel, Side, Swatch};
-use crate::plot::canvas::{Canvas, Paint, Point, Rect, Slot, Stroke};
+use crate::plot::canvas::{Canvas, Marker, Paint, Point, Rect, Slot, Stroke};
 use crate::plot::colour::Colour;
 use crate::plot::text::Lettering;
 
@@ -32,7 +32,7 @@ pub struct Datum {
     pub error: f64,
     /// How far a shaded band reaches above it.
     pub band: f64,
-    pub hollow: bool,
+    pub marker: Marker,
     /// A few characters to write beside it, where there is room.
     pub note: Option<String>,
     pub tip: String,
@@ -98,7 +98,7 @@ impl Panel for LineChart {
                     canvas.error_bar(ends, series.colour);
                 }
                 if series.markers {
-                    canvas.dot(centre, radius, series.colour, point.hollow);
+                    canvas.marker(centre, radius, series.colour, point.marker);
                 }
                 canvas.tip(Rect::around(centre, 20.0, 20.0), &point.tip);
                 notes.extend(

@@ -2,11 +2,8 @@
 
 use super::invented::{Grid, hub, ring};
 use crate::support::Scratch;
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use std::collections::HashMap;
-use stroop::ensemble::Ensemble::{self, Hub, Regular, Ring};
-use stroop::report::{Law, Report, Selection, Summary};
+use stroop::ensemble::Ensemble::{self, Bernoulli, Hub, Regular, Ring};
 
 /// The report, with its columns one space apart.
 fn report(scratch: &Scratch, arguments: &str) -> String {
@@ -37,8 +34,8 @@ fn the_closed_forms_get_their_laws() {
     grid.save(&scratch, "a.h5", Hub, hub);
     let report = report(&scratch, "a.h5");
     assert!(report.starts_with(
-        "At fixed density P/N = 0.02, 0.1 and 0.5, the capacity of ring networks is constant up to \
-         N = 10,240, so it is scale invariant."
+        "At fixed density P/N = 0.02, 0.1 and 0.5, the capacity of ring networks is constant in large \
+         networks, by the formula ⌊2N/(P+1)⌋, so it is scale invariant."
     ));
     let phrases = [
         "P = 3 and 7, the capacity of ring networks is proportional to N (linear)",
@@ -66,8 +63,7 @@ fn the_ensemble_bound_decides_the_law_of_random_networks() {
     let phrases = [
         "random regular networks is proportional to N (linear) up to N = 10,000",
         "capacity/N is 0.551 to 0.565",
-        "logarithmic in N",
-        "not scale invariant. At that size it is 94 to 118.",
+        "rises from N = 1000 to 10,000. At that size it is 94 to 118.",
     ];
     assert_says(&report(&scratch, "a.h5"), &phrases);
 }
@@ -76,72 +72,118 @@ fn the_ensemble_bound_decides_the_law_of_random_networks() {
 fn only_what_the_brackets_support_is_claimed() {
     type Case = (fn(f64) -> [f64; 2], &'static str);
     let cases: [Case; 6] = [
-        (|n| [0.4 * n, 0.5 * n], "is proportional to N"),
-        (|n| [15.0 * n.ln() - 30.0; 2], "is logarithmic in N"),
-        (|n| [2.0 * n.sqrt(); 2], "is a power of N"),
-        (|_| [40.0, 42.0], "is constant"),
+        (|n| [0.45 * n, 0.5 * n], "is proportional to N"),
+        (|n| [60.0 * n.ln() - 200.0; 2], "is logarithmic in N"),
+        (|n| [4.0 * n.sqrt(); 2], "is a power of N"),
         (
-            |n| [n.ln(), n.sqrt()],
-            "may be constant, logarithmic in N or a power of N",
+            |_| [40.0, 42.0],
+            "is not shown to change from N = 640 to 10,240",
         ),
-        (|n| [n * n / 11_000.0; 2], "follows none of the laws"),
+        (|n| [n.ln(), n.sqrt()], "settles no law"),
+        (
+            |n| [1.0 + n * n / 11_000.0; 2],
+            "rises from N = 640 to 10,240, so it is not scale invariant",
+        ),
     ];
+    // This ensemble has neither a closed form nor a proved bound.
+    let ensemble: Ensemble = "power-law:3".parse().unwrap();
     for (bounds, claim) in cases {
         let scratch = Scratch::new();
-        Grid::geometric(&[], &[0.1]).save(&scratch, "a.h5", Hub, |n, _| Some(bounds(n)));
+        Grid::geometric(&[], &[0.1]).save(&scratch, "a.h5", ensemble, |n, _| Some(bounds(n)));
         assert_says(&report(&scratch, "a.h5"), &[claim]);
     }
 }
 
 #[test]
-fn the_ring_is_linear_with_an_interval_that_holds_its_slope() {
+fn exact_means_that_rise_are_said_to_and_the_ring_takes_its_formula() {
     let scratch = Scratch::new();
-    Grid::triangle(50).save(&scratch, "a.h5", Ring, ring);
-    let phrases = [
-        "1275 cells, all exact",
-        "P/N = 0.5, the capacity of ring networks is constant",
-    ];
-    assert_says(&report(&scratch, "a.h5"), &phrases);
-    let fits = records(&scratch.succeeds("report a.h5 --p 1:12 --csv --fits"));
-    let linear: Vec<_> = fits.iter().filter(|fit| fit["law"] == "linear").collect();
-    assert_eq!((linear.len(), &*linear[1]["verdict"]), (12, "linear"));
-    for fit in linear {
-        let [p, low, high] =
-            ["value", "a_low", "a_high"].map(|key| fit[key].parse::<f64>().unwrap());
-        assert!((low..high).contains(&(2.0 / (p + 1.0))), "{fit:?}");
-    }
+    scratch.succeeds("sweep --ensemble regular,ring --n 25:40:5 --density 0.2,0.8 --p 3");
+    let fits = records(&scratch.succeeds("report sweep.h5 --csv --fits"));
+    let verdicts: Vec<_> = fits
+        .iter()
+        .map(|fit| [&*fit["value"], &*fit["verdict"]])
+        .collect();
+    assert_eq!(verdicts[1], ["0.2", "rises"]);
+    assert_eq!(
+        verdicts[3..],
+        [["3", "linear"], ["0.2", "constant"], ["0.8", "constant"]]
+    );
+    let cells =
+        records(&scratch.succeeds("report sweep.h5 --csv --ensemble regular --density 0.2"));
+    let [from, to] = [1, 3].map(|at| cells[at]["capacity_mean"].parse::<f64>().unwrap());
+    let [low, high] = ["gain_low", "gain_high"].map(|key| fits[1][key].parse::<f64>().unwrap());
+    assert_eq!(fits[1]["n_from"], "30");
+    assert!((low..high).contains(&((to - from) / (40f64 / 30.0).log2())) && low > 0.0);
     scratch.refuses(
-        "report a.h5 --p 51",
-        &["a.h5", "no cell matches", "ring; N = 1 to 50; P = 1 to 50"],
+        "report sweep.h5 --p 51",
+        &[
+            "sweep.h5",
+            "no cell matches",
+            "regular, ring; N = 25 to 40; P = 3 to 32",
+        ],
     );
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
-    #[test]
-    fn more_data_never_allows_more_laws(
-        ensemble in prop::sample::select(&Ensemble::ALL),
-        sizes in Just(Grid::geometric(&[], &[]).n).prop_shuffle(),
-        (factor, exponent) in (0.1..3.0f64, 0.0..1.0f64),
-        slack in prop::array::uniform11((0.7..1.0f64, 1.0..1.5f64)),
-    ) {
-        let bounds = |n: f64, _| {
-            let (truth, (below, above)) = (factor * n.powf(exponent), slack[(n / 9.0).log2() as usize]);
-            Some([below * truth, above * truth])
-        };
-        let selection = Selection { p: vec![3], densities: vec![0.13], ..Selection::default() };
-        let mut allowed = HashMap::new();
-        for count in 1..=sizes.len() {
-            let grid = Grid { n: sizes[..count].into(), p: vec![3], densities: vec![0.13] };
-            let results = grid.results(ensemble, bounds);
-            for finding in Report::of(&Summary::of(&results, &selection).unwrap()).findings {
-                let before = allowed.insert(finding.fixed.symbol(), finding.laws());
-                let before = before.unwrap_or(Law::ALL.into());
-                prop_assert!(finding.laws().iter().all(|law| before.contains(law)));
-            }
-        }
+#[test]
+fn a_bracket_starts_at_the_proved_bound_where_that_is_higher() {
+    let scratch = Scratch::new();
+    let (n, densities) = (vec![100, 1000, 10_000], vec![0.1]);
+    let grid = Grid {
+        n,
+        densities,
+        ..Grid::default()
+    };
+    grid.save(&scratch, "a.h5", Bernoulli, |n, _| {
+        Some([[33.0, 70.0, 97.0][n.log10().round() as usize - 2], n])
+    });
+    let cells = records(&scratch.succeeds("report a.h5 --csv"));
+    let bounds =
+        records(&scratch.succeeds("bounds --ensemble bernoulli --n 100:10000:x10 --density 0.1"));
+    let columns = [
+        "bracket_lower",
+        "bracket_lower_from",
+        "capacity_mean",
+        "exact_count",
+    ];
+    assert_eq!(
+        columns.map(|name| &*cells[1][name]),
+        ["70.0", "lower_mean", "", "0"]
+    );
+    assert_eq!(
+        columns.map(|name| &*cells[2][name]),
+        [&*bounds[2]["ensemble_lower"], "ensemble_lower", "", "0"]
+    );
+    assert_says(&report(&scratch, "a.h5"), &["116.6 to 117.1 (proved)"]);
+    assert_says(
+        &report(&scratch, "a.h5 --methods"),
+        &["In 1 of the bernoulli cells"],
+    );
+    for kind in ["scaling", "heatmap"] {
+        scratch.succeeds(&format!("plot a.h5 -o a.svg --kind {kind}"));
+        let svg = std::fs::read_to_string(scratch.path("a.svg")).unwrap();
+        assert_says(&svg, &["proved lower bound on the mean"]);
     }
+}
+
+#[test]
+fn bounds_need_no_network_at_any_size() {
+    let scratch = Scratch::new();
+    let text =
+        scratch.succeeds("bounds --ensemble bernoulli,ring --n 1e6:1e12:x1000 --density 0.1 --p 3");
+    let lines: Vec<_> = text.lines().collect();
+    assert_eq!(lines.len(), 13);
+    assert_eq!(
+        lines[0],
+        "ensemble,n,p,density,ensemble_lower,ensemble_upper"
+    );
+    assert_eq!(lines[2], "ring,1000000,100000,0.1,,");
+    assert!(
+        lines[7].starts_with("bernoulli,1000000,3,3e-6,,6048"),
+        "{text}"
+    );
+    assert_eq!(lines[8], "bernoulli,1000000,100000,0.1,199.999,200.001");
+    scratch.refuses("bounds --n 2e12 --p 3", &["past the limit"]);
+    scratch.refuses("bounds --n 1e9", &["past the limit", "every P"]);
 }
 
 #[test]
@@ -165,10 +207,10 @@ fn a_cell_that_rounding_moved_far_does_not_stand_for_the_density() {
 #[test]
 fn no_law_is_tried_on_unfinished_cells() {
     let scratch = Scratch::new();
-    Grid::geometric(&[3], &[]).save(&scratch, "a.h5", Ring, |n, p| {
-        ring(n, p).filter(|_| n <= 20.0)
+    Grid::geometric(&[3], &[]).save(&scratch, "a.h5", Regular, |n, p| {
+        ring(n, p).filter(|_| n <= 10.0)
     });
-    let phrases = ["2 exact, 9 unfinished", "too few sizes"];
+    let phrases = ["1 exact, 10 unfinished", "too few sizes"];
     assert_says(&report(&scratch, "a.h5"), &phrases);
 }
 

@@ -40,15 +40,17 @@ fn the_moments_and_the_mean_agree_with_every_small_matrix() {
                 };
                 matrices.iter().map(term).sum()
             };
-            for (k, tilt) in (1..=n).flat_map(|k| [-0.1, 0.0, 0.2].map(|tilt: f64| (k, tilt))) {
+            for (k, tilt) in (1..=n).flat_map(|k| [-0.4, 0.0, 0.3].map(|tilt: f64| (k, tilt))) {
                 let [first, second] = [1, 2].map(|power| {
                     mean(&|ones, counts| (counts[k] * (tilt * ones).exp()).powi(power))
                 });
-                let share =
-                    SecondMoment::new(n, p, n).tilted_chance(k, tilt) / (first * first / second);
+                let (found, exact) = (
+                    SecondMoment::new(n, p, n).tilted_chance(k, tilt),
+                    first * first / second,
+                );
                 assert!(
-                    (1.0 - 1e-6..=1.0).contains(&share),
-                    "({n}, {p}, {k}, {tilt}): {share}"
+                    (exact - 1e-6..=exact).contains(&found),
+                    "({n}, {p}, {k}, {tilt}): {found}"
                 );
             }
             let capacity =
