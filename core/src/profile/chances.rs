@@ -1,27 +1,16 @@
 //! p_γ for every size: counted where that is within reach, and otherwise estimated.
 
 use super::counts::{Count, ratio};
-use super::effective::{
-    self, EffectiveCapacity, SAMPLING_WORK, count_small_sets, exactly, is_past_peak,
-    variance_of_a_draw,
-};
-use super::{Options, Stage, bounds};
-use stroop_kernels::chance::{Chance, Sampling, Sets};
-use stroop_kernels::count::{BigUint, Counts};
+use super::effective::{self, EffectiveCapacity, count_small_sets, exactly, is_past_peak};
+use super::pieces::{Split, product};
+use super::rounds::{estimate_rest, sharpen_peak};
+use super::{Options, bounds};
+use stroop_kernels::chance::{Chance, Sets};
+use stroop_kernels::count::BigUint;
 use stroop_kernels::{Monitor, Network};
 
-/// The operations spent on counting one size by listing, and on a round of estimates past the peak.
+/// The operations spent on counting one size by listing.
 const COUNTING_WORK: f64 = 3e7;
-const ROUND_WORK: f64 = 5e7;
-
-/// Past the peak, no round is begun in which even one set to a group takes more than this.
-const MOST_ROUND_WORK: f64 = 4e8;
-
-/// An estimate with a larger relative error rests on a few lucky sets, and so does its error.
-const MOST_RELATIVE_SEM: f64 = 0.2;
-
-/// The swaps after each step in the last round.
-const SWAPS: usize = 8;
 
 /// What is known of a network's independent sets, by size from 0.
 pub(super) struct Chances {
@@ -32,7 +21,7 @@ pub(super) struct Chances {
 }
 
 impl Chances {
-    pub fn counted(counts: &Counts, tasks: usize) -> Chances {
+    pub fn counted(counts: &[BigUint], tasks: usize) -> Chances {
         let mut subsets = BigUint::from(1u8);
         let chance = |(size, sets)| {
             let chance = ratio(sets, &subsets);
@@ -40,14 +29,36 @@ impl Chances {
             chance
         };
         Chances {
-            capacity: [counts.by_size().len() - 1; 2],
-            sets: counts.by_size().iter().cloned().map(Count).collect(),
-            by_size: counts.by_size().iter().enumerate().map(chance).collect(),
+            capacity: [counts.len() - 1; 2],
+            sets: counts.iter().cloned().map(Count).collect(),
+            by_size: counts.iter().enumerate().map(chance).collect(),
         }
     }
 
+    /// For a network that cannot be counted whole: counts the pieces that can be, and estimates the others.
+    pub fn by_pieces(network: &Network, options: &Options, monitor: &Monitor) -> Option<Chances> {
+        let Some(split) = Split::of(network, options.states, monitor) else {
+            return Chances::estimated(network, options, monitor);
+        };
+        let tasks = network.task_count();
+        if split.rest.task_count() == 0 {
+            return Some(Chances::counted(&split.counted, tasks));
+        }
+        let rest = Chances::estimated(&split.rest, options, monitor)?;
+        let listed = Vec::from_iter(rest.sets.into_iter().map(|count| count.0));
+        let mut counts = product(&split.counted, &listed);
+        if listed.len() <= rest.capacity[1] {
+            counts.truncate(listed.len());
+        }
+        let mut whole = Chances::counted(&counts, tasks);
+        whole.capacity = rest.capacity.map(|bound| bound + split.counted.len() - 1);
+        let estimates = split.chances(tasks, &rest.by_size, rest.capacity[1]);
+        whole.by_size.extend(estimates.iter().skip(counts.len()));
+        Some(whole)
+    }
+
     /// Counts the small sets of a network that has tasks, and estimates the rest.
-    pub fn estimated(network: &Network, options: &Options, monitor: &Monitor) -> Option<Chances> {
+    fn estimated(network: &Network, options: &Options, monitor: &Monitor) -> Option<Chances> {
         let sets = Sets::of(network, options.settings.simd);
         let has_none = |chances: &[Chance]| chances[chances.len() - 1].scaled == 0.0;
         let (mut counts, mut by_size) = count_small_sets(&sets, COUNTING_WORK, has_none, monitor)?;
@@ -90,73 +101,6 @@ impl Chances {
         let exact = counted == self.capacity[1] || is_past_peak(&self.by_size[..=counted]);
         effective::peak(&self.by_size, exact)
     }
-}
-
-/// Each round grows fewer sets than the last, four times as far. So small sizes, which hold the
-/// peak, are the most precise. Where growth alone stops being reliable, a last round with
-/// swaps goes further.
-fn estimate_rest(
-    sets: &Sets,
-    by_size: &mut Vec<Chance>,
-    upper: usize,
-    seed: u64,
-    monitor: &Monitor,
-) -> Option<()> {
-    let stage = Stage::new("estimating p_γ by size", upper, monitor);
-    let is_affordable = |size, swaps| {
-        sets.cost_to_grow(size, swaps) * Sampling::LEAST_GROUPS as f64 <= MOST_ROUND_WORK
-    };
-    let round = |known: usize, size, swaps, work: f64| {
-        let count = (work / sets.cost_to_grow(size, swaps)) as usize;
-        let estimates = sets.estimate(sets.sampling(count, size, swaps, seed), monitor)?;
-        let is_reliable = |chance: &Chance| chance.relative_sem <= Some(MOST_RELATIVE_SEM);
-        Some(Vec::from_iter(
-            estimates.into_iter().skip(known).take_while(is_reliable),
-        ))
-    };
-    while by_size.len() <= upper {
-        let known = by_size.len() - 1;
-        let size = (4 * known).max(16).min(upper);
-        if !is_affordable(size, 0) && is_past_peak(by_size) {
-            break;
-        }
-        let work = if is_past_peak(by_size) {
-            ROUND_WORK
-        } else {
-            SAMPLING_WORK
-        };
-        by_size.extend(round(known, size, 0, work)?);
-        stage.advance(size - known)?;
-        if by_size.len() <= size {
-            break;
-        }
-    }
-    let size = (2 * by_size.len()).min(upper);
-    if by_size.len() <= size && is_affordable(size, SWAPS) {
-        let is_precise = |chance: &&Chance| chance.relative_sem <= Some(MOST_RELATIVE_SEM / 4.0);
-        let precise = by_size.iter().take_while(is_precise).count();
-        let further = round(precise - 1, size, SWAPS, SAMPLING_WORK)?;
-        if precise + further.len() > by_size.len() {
-            by_size.splice(precise.., further);
-        }
-    }
-    Some(())
-}
-
-/// Replaces estimates up to twice the peak's size where plain draws are more precise.
-fn sharpen_peak(sets: &Sets, by_size: &mut [Chance], seed: u64, monitor: &Monitor) -> Option<()> {
-    let size = (2 * effective::peak(by_size, false).size).min(by_size.len() - 1);
-    let count = (SAMPLING_WORK / sets.cost_to_draw(size)).floor();
-    let would_gain =
-        |chance: Chance| Some((variance_of_a_draw(chance) / count).sqrt()) < chance.relative_sem;
-    if by_size[..=size].iter().copied().any(would_gain) {
-        let drawn = sets.draw(count as usize, size, seed, monitor)?;
-        let pairs = by_size[1..].iter_mut().zip(drawn);
-        pairs
-            .filter(|(old, _)| would_gain(**old))
-            .for_each(|(old, new)| *old = new);
-    }
-    Some(())
 }
 
 pub(super) fn log10(chance: Chance) -> f64 {

@@ -6,8 +6,8 @@ use ndarray::Array2;
 use serde::{Serialize, Serializer, ser::Error};
 use serde_json::value::RawValue;
 use stroop_kernels::chance::Chance;
-use stroop_kernels::count::{BigUint, Counts, Pairs};
-use stroop_kernels::{Graph, Monitor};
+use stroop_kernels::count::{BigUint, Counts, MAX_VERTICES, Pairs};
+use stroop_kernels::{Graph, Monitor, Network, interference_graph};
 
 /// A number of sets. JSON gets it digit for digit, whatever its size.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +65,18 @@ impl Serialize for PairCounts {
         let row = |a| Vec::from_iter(tasks.clone().map(|b| Count(self.get(a, b))));
         out.collect_seq(tasks.clone().map(row))
     }
+}
+
+/// Counts a network's sets, or gives up after work in proportion to `states`.
+pub(super) fn count(network: &Network, states: usize, monitor: &Monitor) -> Result<Counts, CountError> {
+    if network.task_count() > MAX_VERTICES {
+        return Err(CountError::Vertices(network.task_count()));
+    }
+    Counts::of(
+        &interference_graph(network).expect("its size was checked"),
+        states,
+        monitor,
+    )
 }
 
 /// The quotient of numbers that may each be past the range of `f64`.

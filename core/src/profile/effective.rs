@@ -157,6 +157,11 @@ pub(super) fn probability(chance: Chance) -> f64 {
     libm::ldexp(chance.scaled, -chance.halvings)
 }
 
+/// The natural logarithm, however small the chance is.
+pub(super) fn logarithm(chance: Chance) -> f64 {
+    libm::log(chance.scaled) - f64::from(chance.halvings) * std::f64::consts::LN_2
+}
+
 /// Whether no larger size can beat the last. By the Kruskal–Katona theorem p_γ^(1/γ) never rises,
 /// so that holds once p_k·(1 + 1/k)^k ≤ 1. The power is below e·(2k+1)/(2k+2).
 pub(super) fn is_past_peak(chances: &[Chance]) -> bool {

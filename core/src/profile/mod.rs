@@ -7,6 +7,8 @@ mod counts;
 mod effective;
 mod expected;
 mod null;
+mod pieces;
+mod rounds;
 mod what_if;
 
 pub use check::{Conflict, NamedTask, UnknownTask, Verdict, check, conflicts, find_task};
@@ -22,8 +24,7 @@ use crate::labels::LabelledNetwork;
 use chances::Chances;
 use serde::{Serialize, Serializer};
 use std::sync::atomic::{AtomicU64, Ordering};
-use stroop_kernels::count::{Counts, MAX_VERTICES};
-use stroop_kernels::{Graph, Monitor, Network, Progress, Settings, interference_graph, solve};
+use stroop_kernels::{Graph, Monitor, Network, Progress, Settings, solve};
 
 /// The most random networks to compare with.
 const MAX_NULL: usize = 10_000_000;
@@ -209,7 +210,7 @@ pub fn profile<'a>(
     {
         return Err(ProfileError::Within { size, most });
     }
-    let counts = count(network, options.states, monitor);
+    let counts = counts::count(network, options.states, monitor);
     let pair_counts = match &counts {
         Ok(counts) if options.pairs => Some(PairCounts::from_counts(counts, monitor)?),
         Err(CountError::Cancelled) => return Err(ProfileError::Cancelled),
@@ -218,8 +219,8 @@ pub fn profile<'a>(
         _ => None,
     };
     let chances = match counts {
-        Ok(counts) => Some(Chances::counted(&counts, network.task_count())),
-        Err(_) => Chances::estimated(network, options, monitor),
+        Ok(counts) => Some(Chances::counted(counts.by_size(), network.task_count())),
+        Err(_) => Chances::by_pieces(network, options, monitor),
     };
     let profile = chances.and_then(|chances| complete(labelled, chances, options, monitor));
     // Pair counts that are only missing because of the monitor must not pass for out of reach.
@@ -230,17 +231,6 @@ pub fn profile<'a>(
         pair_counts,
         ..profile
     })
-}
-
-fn count(network: &Network, states: usize, monitor: &Monitor) -> Result<Counts, CountError> {
-    if network.task_count() > MAX_VERTICES {
-        return Err(CountError::Vertices(network.task_count()));
-    }
-    Counts::of(
-        &interference_graph(network).expect("its size was checked"),
-        states,
-        monitor,
-    )
 }
 
 /// The rest of the profile, or `None` if cancelled.

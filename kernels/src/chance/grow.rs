@@ -11,7 +11,7 @@
 //! equally likely.
 
 use super::open::Open;
-use super::{Chance, LEAST_SHARED, Sets};
+use super::{Chance, LEAST_SHARED, Sets, guide};
 use crate::random::Stream;
 use crate::{Monitor, Task};
 use rayon::prelude::*;
@@ -26,25 +26,37 @@ const GROUP_BYTES: usize = 2 << 20;
 /// How many sets to grow, and how far.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {
-    size: usize,
+    pub(super) size: usize,
     groups: usize,
     /// The sets in each group.
-    sets: usize,
+    pub(super) sets: usize,
     /// The swaps after each step.
-    swaps: usize,
+    pub(super) swaps: usize,
     seed: u64,
+    guided: bool,
 }
 
 impl Sampling {
     /// The fewest independent groups whose spread gives a standard error.
     pub const LEAST_GROUPS: usize = 32;
+
+    /// The same number of sets, grown so as to meet the rare ones that carry the weight where
+    /// [tasks differ](Sets::is_uneven). That is slower, and less precise near the peak.
+    pub fn guided(self) -> Sampling {
+        Sampling { guided: true, ..self }
+    }
+
+    /// The sets in all groups.
+    pub fn count(self) -> usize {
+        self.groups * self.sets
+    }
 }
 
 impl Sets<'_> {
     /// Arranges for about `count` sets, and at least one to a group, to grow to `size` with `swaps`
     /// after each step. Different arguments give independent estimates.
     pub fn sampling(&self, count: usize, size: usize, swaps: usize, seed: u64) -> Sampling {
-        let room = GROUP_BYTES / (8 * self.words_per_set(size, swaps));
+        let room = GROUP_BYTES / (8 * Open::<false>(self).words_per_set(size, swaps));
         let sets = (count / Sampling::LEAST_GROUPS).min(room).max(1);
         let groups = (count / sets).max(Sampling::LEAST_GROUPS);
         Sampling {
@@ -53,14 +65,7 @@ impl Sets<'_> {
             sets,
             swaps,
             seed,
-        }
-    }
-
-    /// A set that swaps also keeps the bits of its tasks' ends, and then the tasks, a word each.
-    fn words_per_set(&self, size: usize, swaps: usize) -> usize {
-        match swaps {
-            0 => self.all_open.len(),
-            _ => 2 * self.all_open.len() + size,
+            guided: false,
         }
     }
 
@@ -74,13 +79,15 @@ impl Sets<'_> {
             seed,
             ..
         } = sampling;
+        let rates = sampling.guided.then(|| self.classes().rates(size.min(self.tasks.len())));
         let group = |group: usize| {
             let [size, sets, swaps, group] = [size, sets, swaps, group].map(|part| part as u64);
             let stream = &mut Stream::keyed(&[self.digest, seed, size, sets, swaps, group]);
             self.simd.vectorise(
                 #[inline(always)]
-                || match self.words {
-                    [1, 1] => grow(Open::<true>(self), sampling, stream, monitor),
+                || match (&rates, self.words) {
+                    (Some(rates), _) => guide::grow(Open::<false, true>(self), sampling, rates, stream, monitor),
+                    (None, [1, 1]) => grow(Open::<true>(self), sampling, stream, monitor),
                     _ => grow(Open::<false>(self), sampling, stream, monitor),
                 },
             )
@@ -96,7 +103,29 @@ impl Sets<'_> {
 }
 
 /// A group's estimate, and the number of times that it was divided by `SMALL`.
-type Weight = (f64, i32);
+pub(super) type Weight = (f64, i32);
+
+/// A group's estimates so far.
+#[derive(Default)]
+pub(super) struct Estimates {
+    pub by_size: Vec<Weight>,
+}
+
+impl Estimates {
+    /// Adds the next size, whose chance is `ratio` times the last.
+    pub fn push(&mut self, ratio: f64) {
+        let (last, scalings) = self.by_size.last().copied().unwrap_or((1.0, 0));
+        self.by_size.push(match last * ratio {
+            estimate if estimate < SMALL => (estimate / SMALL, scalings + 1),
+            estimate => (estimate, scalings),
+        });
+    }
+}
+
+/// Whether weights with this sum and sum of squares are so unequal that it pays to resample.
+pub(super) fn has_drifted(sum: f64, squares: f64, sets: usize) -> bool {
+    sum * sum / squares < 0.7 * sets as f64
+}
 
 #[inline(always)]
 fn grow<const NARROW: bool>(
@@ -107,14 +136,11 @@ fn grow<const NARROW: bool>(
     stream: &mut Stream,
     monitor: &Monitor,
 ) -> Option<Vec<Weight>> {
-    let (stride, tasks) = (open.0.words_per_set(size, swaps), open.0.tasks.len());
-    let mut empty = open.0.all_open.clone();
-    empty.resize(stride, 0);
-    let mut group = empty.repeat(sets);
+    let (stride, tasks) = (open.words_per_set(size, swaps), open.0.tasks.len());
+    let mut group = open.empty(stride).repeat(sets);
     // Relative weights, with a mean of 1.
     let mut weights = vec![1.0; sets];
-    let mut estimates = Vec::with_capacity(size.min(tasks));
-    let (mut estimate, mut scalings) = (1.0, 0);
+    let mut estimates = Estimates::default();
     for grown in 0..size.min(tasks) {
         let (mut sum, mut squares) = (0.0, 0.0);
         for (set, weight) in group.chunks_exact_mut(stride).zip(&mut weights) {
@@ -122,10 +148,8 @@ fn grow<const NARROW: bool>(
                 return None;
             }
             if grown > 0 && open.choices(set) > 0 {
-                match swaps {
-                    0 => open.add(set, open.choose(set, stream)),
-                    _ => add_and_swap(open, set, grown, swaps, stream),
-                }
+                let task = open.choose(set, stream);
+                add_and_swap(open, set, task, grown, swaps, stream);
             }
             *weight *= open.choices(set) as f64;
             sum += *weight;
@@ -135,29 +159,28 @@ fn grow<const NARROW: bool>(
             break;
         }
         let mean = sum / sets as f64;
-        estimate *= mean / (tasks - grown) as f64;
-        if estimate < SMALL {
-            (estimate, scalings) = (estimate / SMALL, scalings + 1);
-        }
-        estimates.push((estimate, scalings));
+        estimates.push(mean / (tasks - grown) as f64);
         weights.iter_mut().for_each(|weight| *weight /= mean);
-        let effective_sets = sum * sum / squares;
-        if effective_sets < 0.7 * sets as f64 {
+        if has_drifted(sum, squares, sets) {
             resample(&mut group, &mut weights, stream);
         }
     }
-    Some(estimates)
+    Some(estimates.by_size)
 }
 
-/// Brings a set to `size` tasks, and then replaces one at random, `swaps` times.
+/// Brings a set to `size` tasks with `task`, and then replaces one at random, `swaps` times.
 #[inline(always)]
-fn add_and_swap<const NARROW: bool>(
-    open: Open<NARROW>,
+pub(super) fn add_and_swap<const NARROW: bool, const CLASSED: bool>(
+    open: Open<NARROW, CLASSED>,
     set: &mut [u64],
+    mut task: Task,
     size: usize,
     swaps: usize,
     stream: &mut Stream,
 ) {
+    if swaps == 0 {
+        return open.add(set, task);
+    }
     let (set, rest) = set.split_at_mut(open.stride());
     let (ends, members) = rest.split_at_mut(open.stride());
     let flip = |ends: &mut [u64], task: Task| {
@@ -171,16 +194,17 @@ fn add_and_swap<const NARROW: bool>(
             let [input, output] = bytemuck::cast(members[place]);
             flip(ends, Task { input, output });
             open.remove(set, Task { input, output }, ends);
+            task = open.choose(set, stream);
         }
-        let task = open.choose(set, stream);
         open.add(set, task);
         flip(ends, task);
         members[place] = bytemuck::cast([task.input, task.output]);
     }
 }
 
-/// Leaves each set as many copies, on average, as its weight (systematic resampling).
-fn resample(group: &mut [u64], weights: &mut [f64], stream: &mut Stream) {
+/// Leaves each set as many copies, on average, as its weight (systematic resampling). Gives the
+/// place that each new copy came from, and went to.
+pub(super) fn resample(group: &mut [u64], weights: &mut [f64], stream: &mut Stream) -> Vec<(usize, usize)> {
     let stride = group.len() / weights.len();
     let (mut copied, mut dropped) = (Vec::new(), Vec::new());
     let mut total = stream.unit();
@@ -192,9 +216,11 @@ fn resample(group: &mut [u64], weights: &mut [f64], stream: &mut Stream) {
             copies => copied.extend(std::iter::repeat_n(set, copies - 1)),
         }
     }
-    for (from, to) in copied.into_iter().zip(dropped) {
+    let moves = Vec::from_iter(copied.into_iter().zip(dropped));
+    for &(from, to) in &moves {
         group.copy_within(from * stride..(from + 1) * stride, to * stride);
     }
+    moves
 }
 
 /// The mean over groups of the estimate at `place`. A group that did not get there counts as 0.

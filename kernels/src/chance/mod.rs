@@ -4,9 +4,11 @@
 //! none of its inputs feed. The tasks that can join it are those between open components. Small
 //! sets are counted by listing them, and larger ones are estimated by growing random sets.
 
+mod classes;
 mod draw;
 mod enumerate;
 mod grow;
+mod guide;
 mod open;
 mod within;
 
@@ -15,6 +17,8 @@ pub use within::{capacity_of_prefixes, capacity_of_subsets};
 
 use crate::simd::Level;
 use crate::{Network, Task};
+use classes::Classes;
+use std::sync::OnceLock;
 
 /// The operations that are worth handing to another thread.
 const LEAST_SHARED: f64 = 1e5;
@@ -52,6 +56,8 @@ pub struct Sets<'a> {
     step_cost: f64,
     /// Keys the random streams, so that different networks have independent errors.
     digest: u64,
+    /// Made on first use, because a sweep's peaks do not need them.
+    classes: OnceLock<Classes>,
 }
 
 impl<'a> Sets<'a> {
@@ -98,7 +104,18 @@ impl<'a> Sets<'a> {
             bit_rows,
             all_open,
             digest,
+            classes: OnceLock::new(),
         }
+    }
+
+    #[inline(always)]
+    fn classes(&self) -> &Classes {
+        self.classes.get_or_init(|| Classes::of(self.network))
+    }
+
+    /// Whether the degrees of tasks' ends differ enough for [`Sampling::guided`] to tell tasks apart.
+    pub fn is_uneven(&self) -> bool {
+        self.classes().tasks.len() > 1
     }
 
     /// The number of tasks.

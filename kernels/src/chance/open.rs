@@ -7,15 +7,16 @@ use crate::Task;
 use crate::random::Stream;
 
 /// Reads and changes what sets leave open. With `NARROW`, each side is known to fit one word.
+/// With `CLASSED`, each class's open tasks and members are counted too, before the last word.
 #[derive(Clone, Copy)]
-pub(super) struct Open<'a, const NARROW: bool>(pub &'a Sets<'a>);
+pub(super) struct Open<'a, const NARROW: bool, const CLASSED: bool = false>(pub &'a Sets<'a>);
 
 #[inline(always)]
 pub(super) fn holds(bits: &[u64], member: u32) -> bool {
     bits[member as usize / 64] >> (member % 64) & 1 == 1
 }
 
-impl<const NARROW: bool> Open<'_, NARROW> {
+impl<const NARROW: bool, const CLASSED: bool> Open<'_, NARROW, CLASSED> {
     #[inline(always)]
     fn words(self, side: usize) -> usize {
         if NARROW { 1 } else { self.0.words[side] }
@@ -24,7 +25,67 @@ impl<const NARROW: bool> Open<'_, NARROW> {
     /// The words that one set takes.
     #[inline(always)]
     pub fn stride(self) -> usize {
-        self.words(0) + self.words(1) + 1
+        self.words(0) + self.words(1) + 2 * self.classes() + 1
+    }
+
+    #[inline(always)]
+    fn classes(self) -> usize {
+        if CLASSED { self.0.classes().tasks.len() } else { 0 }
+    }
+
+    /// A set that swaps also keeps the bits of its tasks' ends, and then the tasks, a word each.
+    pub fn words_per_set(self, size: usize, swaps: usize) -> usize {
+        match swaps {
+            0 => self.stride(),
+            _ => 2 * self.stride() + size,
+        }
+    }
+
+    /// The empty set, in this many words.
+    pub fn empty(self, words: usize) -> Vec<u64> {
+        let mut set = self.0.all_open[..self.words(0) + self.words(1)].to_vec();
+        set.extend((0..self.classes()).map(|class| self.0.classes().tasks[class].len() as u64));
+        set.resize(words, 0);
+        set[self.stride() - 1] = self.0.tasks.len() as u64;
+        set
+    }
+
+    /// For each class, the tasks that can join the set, and those that are in it.
+    #[inline(always)]
+    pub fn by_class(self, open: &[u64]) -> [&[u64]; 2] {
+        let counts = &open[self.words(0) + self.words(1)..self.stride() - 1];
+        counts.split_at(self.classes()).into()
+    }
+
+    /// Counts a component's tasks with open neighbours in, or with a `sign` of −1, out.
+    #[inline(always)]
+    fn count_choices(self, open: &mut [u64], side: usize, component: u32, sign: i64) {
+        let mut count = 0;
+        if CLASSED {
+            let (classes, start) = (self.0.classes(), self.words(0) + self.words(1));
+            self.each_neighbour(
+                open,
+                (side, component),
+                true,
+                #[inline(always)]
+                |open, neighbour| {
+                    let place = start + classes.class(Task::joining(side, component, neighbour));
+                    open[place] = open[place].wrapping_add_signed(sign);
+                    count += 1;
+                },
+            );
+        } else {
+            count = self.open_neighbours(open, side, component) as i64;
+        }
+        open[self.stride() - 1] = self.choices(open).wrapping_add_signed(sign * count);
+    }
+
+    #[inline(always)]
+    fn count_member(self, open: &mut [u64], task: Task, sign: i64) {
+        if CLASSED {
+            let place = self.stride() - 1 - self.classes() + self.0.classes().class(task);
+            open[place] = open[place].wrapping_add_signed(sign);
+        }
     }
 
     /// The number of tasks that can join the set.
@@ -79,7 +140,7 @@ impl<const NARROW: bool> Open<'_, NARROW> {
     #[inline(always)]
     pub fn close(self, open: &mut [u64], side: usize, component: u32) {
         self.flip(open, side, component);
-        open[self.stride() - 1] -= self.open_neighbours(open, side, component);
+        self.count_choices(open, side, component, -1);
     }
 
     /// Visits a component's neighbours that are open, or with `are_open` false, those that are not.
@@ -114,6 +175,7 @@ impl<const NARROW: bool> Open<'_, NARROW> {
     /// Adds a task whose ends are open.
     #[inline(always)]
     pub fn add(self, open: &mut [u64], task: Task) {
+        self.count_member(open, task, 1);
         for end in [(0, task.input), (1, task.output)] {
             self.each_neighbour(
                 open,
@@ -130,6 +192,7 @@ impl<const NARROW: bool> Open<'_, NARROW> {
     /// Takes a task out again. `chosen` has the bits of the remaining tasks' ends.
     #[inline(always)]
     pub fn remove(self, open: &mut [u64], task: Task, chosen: &[u64]) {
+        self.count_member(open, task, -1);
         for end in [(0, task.input), (1, task.output)] {
             let other = 1 - end.0;
             self.each_neighbour(
@@ -140,10 +203,21 @@ impl<const NARROW: bool> Open<'_, NARROW> {
                 |open, neighbour| {
                     if self.open_neighbours(chosen, other, neighbour) == 0 {
                         self.flip(open, other, neighbour);
-                        open[self.stride() - 1] += self.open_neighbours(open, other, neighbour);
+                        self.count_choices(open, other, neighbour, 1);
                     }
                 },
             );
+        }
+    }
+
+    /// Tries random ones of `tasks` until one can join the set.
+    #[inline(always)]
+    pub fn choose_among(self, open: &[u64], tasks: &[Task], stream: &mut Stream) -> Task {
+        loop {
+            let task = tasks[stream.below(tasks.len())];
+            if self.is_open(open, 0, task.input) & self.is_open(open, 1, task.output) {
+                return task;
+            }
         }
     }
 
@@ -153,12 +227,7 @@ impl<const NARROW: bool> Open<'_, NARROW> {
         let (tasks, choices) = (&self.0.tasks, self.choices(open) as usize);
         // Trial and error takes tasks/choices draws, and a scan about one step for each word of inputs.
         if tasks.len() <= choices * 8 * self.words(0) {
-            loop {
-                let task = tasks[stream.below(tasks.len())];
-                if self.is_open(open, 0, task.input) & self.is_open(open, 1, task.output) {
-                    return task;
-                }
-            }
+            return self.choose_among(open, tasks, stream);
         }
         let mut skipped = stream.below(choices) as u64;
         for (word, &(mut inputs)) in self.side(open, 0).iter().enumerate() {
