@@ -1,9 +1,12 @@
 """The peak of γ·p_γ from `stroop profile`, beside plain sampling in NumPy.
 
-Both run on one core, and are compared by CPU time. Usage: profile_estimates.py [SEED]
+Both run on one core, and are compared by CPU time. The last table checks the stated errors
+against exact counts. Usage: profile_estimates.py [SEED]
 """
 
+import functools
 import json
+import math
 import random
 import sys
 import tempfile
@@ -31,6 +34,25 @@ OPTIONS = [
     ("regular", 30, 6, "--what-if"),
     ("bernoulli", 1000, 1, "--what-if"),
 ]
+# Each block is (inputs, outputs that they all feed, whether each also has its own).
+STARS = [(1, 1000 // rank, False) for rank in range(1, 151)]
+JOINED = {
+    "150 stars": STARS,
+    "3 cores of 20 by 150": [(20, 150, True)] * 3,
+    "2 cores of 50 by 400": [(50, 400, True)] * 2,
+    "12 cores of 8 by 30": [(8, 30, True)] * 12,
+    "8 cores and 31 stars": [(3 * k, 200 // k, True) for k in range(1, 9)]
+    + STARS[9:40],
+}
+COUNTABLE = [
+    ("hub", 100, 8),
+    ("power-law:1.8", 90, 3),
+    ("power-law:2.2", 120, 2),
+    ("power-law:2.5", 80, 2),
+    ("bernoulli", 70, 2),
+    ("regular", 33, 3),
+]
+RUNS = 50
 BATCH = 20_000
 SAMPLING_SECONDS = 1.0
 
@@ -97,6 +119,54 @@ def alone(folder: Path, seed: int) -> Iterator[list[object]]:
         yield [ensemble, n, p, flags, capacity, *sizes, seconds]
 
 
+def save_joined(folder: Path, blocks: list[tuple[int, int, bool]]) -> list[int]:
+    """Save blocks whose first inputs all feed output 0, and return the sets by size."""
+    lines, inputs, outputs = ["input,output"], 0, 1
+    one, task = (np.poly1d(np.array(terms, dtype=object)) for terms in ([1], [1, 0]))
+    # The sets without a task of output 0, those with one, and those that avoid its inputs.
+    without, with_one, avoiding = one, one - one, one
+    for count, shared, has_own in blocks:
+        lines.append(f"{inputs},0")
+        for row in range(count):
+            fed = [*range(shared), *[shared + row] * has_own]
+            lines += [f"{inputs + row},{outputs + output}" for output in fed]
+        inputs, outputs = inputs + count, outputs + shared + count
+        # A set has any of a block's own tasks, or else one shared task.
+        factor = one + task * int(has_own)
+        own = functools.reduce(np.polymul, [factor] * (count - 1), one)
+        others = own + task * ((count - 1) * shared)
+        with_one = with_one * others + avoiding * own * task
+        avoiding *= others
+        without *= own * factor + task * (count * shared)
+    (folder / "tasks.csv").write_text("\n".join(lines))
+    return list((without + with_one).coeffs[::-1])
+
+
+def misses(folder: Path, sets: list[int], seed: int) -> list[object]:
+    """The capacity, the mean last size, the estimates, and the share three errors off."""
+    last, off = 0, []
+    for run in range(RUNS):
+        result, _ = profile(folder, f"--states 0 --seed {seed * RUNS + run}")
+        last += len(result["p_gamma"]) - 1
+        for size in range(result["exact_up_to"] + 1, len(result["p_gamma"])):
+            truth = math.log10(sets[size]) - math.log10(math.comb(sets[1], size))
+            miss = 10 ** (truth - result["log10_p_gamma"][size]) - 1
+            off.append(abs(miss) > 3 * result["p_gamma_relative_sem"][size] + 1e-9)
+    return [len(sets) - 1, last / RUNS, len(off), f"{sum(off) / len(off):.1%}"]
+
+
+def calibrated(folder: Path, seed: int) -> Iterator[list[object]]:
+    """Compare estimates with exact counts."""
+    for name, blocks in JOINED.items():
+        yield [name, *misses(folder, save_joined(folder, blocks), seed)]
+    for ensemble, n, p in COUNTABLE:
+        save(folder, ensemble, n, p, seed)
+        result, _ = profile(folder, "--states 1e8")
+        if result["exact"]:
+            name = f"{ensemble}, N = {n}, P = {p}"
+            yield [name, *misses(folder, result["sets_by_size"], seed)]
+
+
 if __name__ == "__main__":
     chosen = int(sys.argv[1]) if sys.argv[1:] else random.randrange(10**6)
     print(f"Seed {chosen}\n")
@@ -110,4 +180,9 @@ if __name__ == "__main__":
         print_table(
             [*header, "flags", "capacity", "exact to γ", "estimated to γ", "seconds"],
             alone(Path(scratch), chosen),
+        )
+        print()
+        print_table(
+            ["network", "capacity", "estimated to γ", "estimates", "three errors off"],
+            calibrated(Path(scratch), chosen),
         )

@@ -68,7 +68,11 @@ impl Serialize for PairCounts {
 }
 
 /// Counts a network's sets, or gives up after work in proportion to `states`.
-pub(super) fn count(network: &Network, states: usize, monitor: &Monitor) -> Result<Counts, CountError> {
+pub(super) fn count(
+    network: &Network,
+    states: usize,
+    monitor: &Monitor,
+) -> Result<Counts, CountError> {
     if network.task_count() > MAX_VERTICES {
         return Err(CountError::Vertices(network.task_count()));
     }

@@ -69,16 +69,14 @@ pub fn effective_capacity(
         chances.extend(estimates.iter().skip(counted - 1));
         chances.resize(size + 1, exactly(0.0));
     };
-    let grow = |count: f64, size, seed| {
-        sets.estimate(sets.sampling(count as usize, size, 0, seed), monitor)
-    };
+    let grow = |size| sets.estimate(sets.sampling(Sampling::LEAST_GROUPS, size, 0, 0), monitor);
 
     // A pilot finds how far sets must grow, and how many are needed.
     let (pilot, mut size) = (Sampling::LEAST_GROUPS as f64, counted);
-    adopt(&mut chances, grow(pilot, size, 0)?, size);
+    adopt(&mut chances, grow(size)?, size);
     while !is_past_peak(&chances) {
         size = next_size(&chances);
-        adopt(&mut chances, grow(pilot, size, 0)?, size);
+        adopt(&mut chances, grow(size)?, size);
     }
     let best = peak(&chances, false);
     // Every size must be known well enough to be the answer, or to be ruled out.
@@ -111,7 +109,14 @@ pub fn effective_capacity(
             monitor,
         )
     } else {
-        grow(to_grow.min(SAMPLING_WORK / growing), size, 1)
+        let count = to_grow.min(SAMPLING_WORK / growing);
+        let sampling = sets.sampling(count as usize, size, 0, 1);
+        let mut estimates = sets.estimate(sampling, monitor);
+        for chance in estimates.iter_mut().flatten() {
+            let least = sets.least_error(sampling, probability(*chance));
+            chance.relative_sem = chance.relative_sem.map(|sem| sem.max(least));
+        }
+        estimates
     };
     adopt(&mut chances, estimates?, size);
     Some(peak(&chances, false))

@@ -65,7 +65,11 @@ impl Split {
         let root = (logarithm(of_rest[known]) + 3.0 * errors[known]).min(0.0) / known as f64;
         let log_chance = |size| (of_rest.get(size)).map_or(root * size as f64, |&it| logarithm(it));
         let subsets = log_subsets(self.rest.task_count()).take(upper + 1);
-        let rest = Vec::from_iter(subsets.enumerate().map(|(size, log)| log + log_chance(size)));
+        let rest = Vec::from_iter(
+            subsets
+                .enumerate()
+                .map(|(size, log)| log + log_chance(size)),
+        );
 
         let chance = |(size, log_subsets): (usize, f64)| {
             let from_rest = size.saturating_sub(counted.len() - 1)..=size.min(upper);
@@ -93,7 +97,12 @@ impl Split {
 
 /// A piece's sets of each size, if they can be counted with the `states` that are left.
 fn count_piece(piece: &Network, states: &mut usize, monitor: &Monitor) -> Option<Vec<BigUint>> {
-    let used = |side: usize| piece.sides()[side].rows().filter(|row| !row.is_empty()).count();
+    let used = |side: usize| {
+        piece.sides()[side]
+            .rows()
+            .filter(|row| !row.is_empty())
+            .count()
+    };
     if piece.task_count() == used(0) * used(1) {
         // In a star or a complete core, all tasks interfere.
         return Some(vec![1u8.into(), piece.task_count().into()]);

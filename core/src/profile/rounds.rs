@@ -1,7 +1,9 @@
 //! Estimates p_γ in rounds of growing sets, and keeps only the sizes that the rounds support.
 
 use super::Stage;
-use super::effective::{self, SAMPLING_WORK, is_past_peak, logarithm, probability, variance_of_a_draw};
+use super::effective::{
+    self, SAMPLING_WORK, is_past_peak, logarithm, probability, variance_of_a_draw,
+};
 use stroop_kernels::Monitor;
 use stroop_kernels::chance::{Chance, Sampling, Sets};
 
@@ -13,6 +15,10 @@ const MOST_ROUND_WORK: f64 = 4e8;
 
 /// An estimate with a larger relative error rests on a few lucky sets, and so does its error.
 const MOST_RELATIVE_SEM: f64 = 0.2;
+
+/// Where tasks differ, a kind of set that is taking over can bias a few sizes before it shows in
+/// their errors. So this many are left out before the first that is too uncertain.
+const WARNING: usize = 2;
 
 /// The smallest chance that uniform growth is trusted with, where tasks differ. No set weighs more
 /// than 1, so down to here the sets that a round misses can matter only a little.
@@ -46,27 +52,30 @@ impl Rounds<'_> {
         let sampling = self.sets.sampling(count, size, swaps, self.seed);
         let is_uneven = self.sets.is_uneven();
         let is_guided = is_uneven && !is_for_peak;
-        let sampling = if is_guided { sampling.guided() } else { sampling };
+        let sampling = if is_guided {
+            sampling.guided()
+        } else {
+            sampling
+        };
         let mut estimates = self.sets.estimate(sampling, self.monitor)?;
         if is_uneven && is_for_peak {
             estimates.truncate(estimates.partition_point(|&it| probability(it) >= LEAST_UNGUIDED));
         }
-        self.floors.resize(self.floors.len().max(size + 1), f64::NEG_INFINITY);
+        self.floors
+            .resize(self.floors.len().max(size + 1), f64::NEG_INFINITY);
         for (chance, floor) in estimates.iter_mut().zip(&mut self.floors[1..]) {
-            // A kind of set that was never met leaves no trace in the spread.
-            let unseen = match (is_uneven, is_guided) {
-                (false, _) => 0.0,
-                (true, false) => 1.0 / (sampling.count() as f64 * probability(*chance)),
-                (true, true) => 1.0 / sampling.count() as f64,
-            };
-            let sem = widened(chance.relative_sem.unwrap_or(0.0)).max(unseen);
+            let least = self.sets.least_error(sampling, probability(*chance));
+            let sem = widened(chance.relative_sem.unwrap_or(0.0)).max(least);
             chance.relative_sem = Some(sem);
             // However noisy it is, an unbiased estimate is seldom 20 times too high (Markov).
             *floor = floor.max(logarithm(*chance) - (2.0 * sem).min(3.0));
         }
-        let is_reliable = |chance: &Chance| chance.relative_sem <= Some(MOST_RELATIVE_SEM);
-        let estimates = estimates.into_iter().skip(known);
-        Some(estimates.take_while(is_reliable).collect())
+        let is_uncertain = |chance: &Chance| chance.relative_sem > Some(MOST_RELATIVE_SEM);
+        let mut estimates = estimates.split_off(known.min(estimates.len()));
+        if let Some(place) = estimates.iter().position(is_uncertain) {
+            estimates.truncate(place.saturating_sub(if is_guided { WARNING } else { 0 }));
+        }
+        Some(estimates)
     }
 
     /// Ends `by_size` at the first size past the peak that another round shows to be too low. The
@@ -74,8 +83,11 @@ impl Rounds<'_> {
     fn drop_contradicted(&self, by_size: &mut Vec<Chance>) {
         let is_contradicted = |&size: &usize| {
             let (chance, floor) = (by_size[size], self.floors.get(size));
-            let ceiling = chance.relative_sem.map(|sem| logarithm(chance) + 3.0 * sem + 1e-9);
-            is_past_peak(&by_size[..size]) && ceiling.zip(floor).is_some_and(|(top, &low)| top < low)
+            let ceiling = chance
+                .relative_sem
+                .map(|sem| logarithm(chance) + 3.0 * sem + 1e-9);
+            is_past_peak(&by_size[..size])
+                && ceiling.zip(floor).is_some_and(|(top, &low)| top < low)
         };
         if let Some(size) = (1..by_size.len()).find(is_contradicted) {
             by_size.truncate(size);
@@ -117,7 +129,11 @@ pub(super) fn estimate_rest(
             break;
         }
         is_for_peak &= !is_past_peak(by_size);
-        let work = if is_for_peak { SAMPLING_WORK } else { ROUND_WORK };
+        let work = if is_for_peak {
+            SAMPLING_WORK
+        } else {
+            ROUND_WORK
+        };
         by_size.extend(rounds.run([known, size], 0, work, is_for_peak)?);
         stage.advance(size.saturating_sub(reached.max(known)))?;
         reached = size;
@@ -146,7 +162,12 @@ pub(super) fn estimate_rest(
 }
 
 /// Replaces estimates up to twice the peak's size where plain draws are more precise.
-pub(super) fn sharpen_peak(sets: &Sets, by_size: &mut [Chance], seed: u64, monitor: &Monitor) -> Option<()> {
+pub(super) fn sharpen_peak(
+    sets: &Sets,
+    by_size: &mut [Chance],
+    seed: u64,
+    monitor: &Monitor,
+) -> Option<()> {
     let size = (2 * effective::peak(by_size, false).size).min(by_size.len() - 1);
     let count = (SAMPLING_WORK / sets.cost_to_draw(size)).floor();
     let would_gain =
@@ -160,4 +181,3 @@ pub(super) fn sharpen_peak(sets: &Sets, by_size: &mut [Chance], seed: u64, monit
     }
     Some(())
 }
-

@@ -96,7 +96,8 @@ fn estimates_lie_within_their_errors_of_the_exact_counts() {
         }
     }
     let mean_square = scores.iter().sum::<f64>() / scores.len() as f64;
-    assert!((0.3..3.0).contains(&mean_square), "{mean_square}");
+    // Stated errors are widened, so this is usually below 1.
+    assert!((0.2..3.0).contains(&mean_square), "{mean_square}");
 }
 
 #[test]
@@ -136,14 +137,15 @@ fn the_peak_is_precise_where_hubs_carry_the_interference() {
 
 #[test]
 fn chances_below_the_range_of_a_double_keep_their_logarithm() {
-    // Each of 1,200 inputs feeds five outputs of its own, and a set takes at most one task from each.
-    let rows = (0..1200).map(|input| 5 * input..5 * input + 5);
-    let network = Network::from_rows(6000, rows).unwrap().into();
+    // Each of 2,100 inputs feeds five outputs of its own, and a set takes at most one task from each.
+    // They are too many pieces to multiply, so the chances are estimated.
+    let rows = (0..2100).map(|input| 5 * input..5 * input + 5);
+    let network = Network::from_rows(10500, rows).unwrap().into();
     let profile = profiled(&network, &Options::default());
-    let step = |k: u32| (f64::from(6000 - 5 * k) / f64::from(6000 - k)).log10();
-    let truth: f64 = (0..1200).map(step).sum();
-    assert!(truth < -400.0 && profile.p_gamma[1200] == 0.0);
-    assert!((profile.log10_p_gamma[1200] - truth).abs() < 1e-9);
+    let step = |k: u32| (f64::from(10500 - 5 * k) / f64::from(10500 - k)).log10();
+    let truth: f64 = (0..2100).map(step).sum();
+    assert!(truth < -400.0 && profile.p_gamma[2100] == 0.0);
+    assert!((profile.log10_p_gamma[2100] - truth).abs() < 1e-9);
 }
 
 #[test]

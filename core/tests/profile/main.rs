@@ -2,6 +2,7 @@
 
 mod estimates;
 mod null;
+mod skewed;
 mod what_if;
 
 use stroop_core::ensemble::sample;

@@ -5,37 +5,49 @@ use crate::{Network, Task};
 /// A task's class is about log₂ of the product of its ends' degrees, counted from the lowest. That
 /// product is the size of its clique, if it lies in a star or a complete core.
 pub(super) struct Classes {
-    /// The rounded-down log₂ of each component's degree.
+    /// The level of each component.
     levels: [Vec<u8>; 2],
     lowest: usize,
     /// The tasks of each class.
     pub tasks: Vec<Vec<Task>>,
 }
 
+/// The log₂ of a degree, rounded down.
+#[inline]
+pub(super) fn level(degree: usize) -> u8 {
+    (degree | 1).ilog2() as u8
+}
+
 impl Classes {
-    pub fn of(network: &Network) -> Classes {
-        let level = |row: &[u32]| row.len().max(1).ilog2() as u8;
+    /// Takes the lowest and highest sum of the levels of a task's ends.
+    pub fn of(network: &Network, [lowest, highest]: [u8; 2]) -> Classes {
         let sides = network.sides().each_ref();
         let mut classes = Classes {
-            levels: sides.map(|side| side.rows().map(level).collect()),
-            lowest: 0,
-            tasks: Vec::new(),
+            levels: sides.map(|side| side.rows().map(|row| level(row.len())).collect()),
+            lowest: usize::from(lowest),
+            tasks: vec![Vec::new(); usize::from(highest + 1 - lowest)],
         };
-        let lowest = network.tasks().map(|task| classes.class(task)).min();
-        classes.lowest = lowest.unwrap_or(0);
         for task in network.tasks() {
             let class = classes.class(task);
-            if class >= classes.tasks.len() {
-                classes.tasks.resize(class + 1, Vec::new());
-            }
             classes.tasks[class].push(task);
         }
         classes
     }
 
     #[inline(always)]
-    pub fn class(&self, Task { input, output }: Task) -> usize {
-        usize::from(self.levels[0][input as usize] + self.levels[1][output as usize]) - self.lowest
+    pub fn class(&self, task: Task) -> usize {
+        self.at(0, task.input)(task.output)
+    }
+
+    /// The class of the task that joins a component to each of its neighbours.
+    #[inline(always)]
+    pub fn at(&self, side: usize, component: u32) -> impl Fn(u32) -> usize {
+        let (own, others) = (
+            self.levels[side][component as usize],
+            &self.levels[1 - side][..],
+        );
+        let lowest = self.lowest;
+        move |neighbour| usize::from(own + others[neighbour as usize]) - lowest
     }
 
     /// For each size below `most`, how likely a task of each class is to fit a uniform set of that

@@ -43,12 +43,10 @@ impl Sampling {
     /// The same number of sets, grown so as to meet the rare ones that carry the weight where
     /// [tasks differ](Sets::is_uneven). That is slower, and less precise near the peak.
     pub fn guided(self) -> Sampling {
-        Sampling { guided: true, ..self }
-    }
-
-    /// The sets in all groups.
-    pub fn count(self) -> usize {
-        self.groups * self.sets
+        Sampling {
+            guided: true,
+            ..self
+        }
     }
 }
 
@@ -79,14 +77,18 @@ impl Sets<'_> {
             seed,
             ..
         } = sampling;
-        let rates = sampling.guided.then(|| self.classes().rates(size.min(self.tasks.len())));
+        let rates = sampling
+            .guided
+            .then(|| self.classes().rates(size.min(self.tasks.len())));
         let group = |group: usize| {
             let [size, sets, swaps, group] = [size, sets, swaps, group].map(|part| part as u64);
             let stream = &mut Stream::keyed(&[self.digest, seed, size, sets, swaps, group]);
             self.simd.vectorise(
                 #[inline(always)]
                 || match (&rates, self.words) {
-                    (Some(rates), _) => guide::grow(Open::<false, true>(self), sampling, rates, stream, monitor),
+                    (Some(rates), _) => {
+                        guide::grow(Open::<false, true>(self), sampling, rates, stream, monitor)
+                    }
                     (None, [1, 1]) => grow(Open::<true>(self), sampling, stream, monitor),
                     _ => grow(Open::<false>(self), sampling, stream, monitor),
                 },
@@ -99,6 +101,18 @@ impl Sets<'_> {
         let groups = groups?;
         let reached = groups.iter().map(Vec::len).max().unwrap_or(0);
         Some((0..reached).map(|place| mean(&groups, place)).collect())
+    }
+
+    /// The least relative error to state for an estimate. Where tasks differ, a kind of set that was
+    /// never met leaves no trace in the spread. Its share is probably below 3 in the number of sets.
+    pub fn least_error(&self, sampling: Sampling, probability: f64) -> f64 {
+        let one_set = 1.0 / (sampling.groups * sampling.sets) as f64;
+        match (self.is_uneven(), sampling.guided) {
+            (false, _) => 0.0,
+            // An unguided set weighs from 0 to 1.
+            (true, false) => one_set * (1.0 / probability - 1.0).max(1.0),
+            (true, true) => one_set,
+        }
     }
 }
 
@@ -204,7 +218,11 @@ pub(super) fn add_and_swap<const NARROW: bool, const CLASSED: bool>(
 
 /// Leaves each set as many copies, on average, as its weight (systematic resampling). Gives the
 /// place that each new copy came from, and went to.
-pub(super) fn resample(group: &mut [u64], weights: &mut [f64], stream: &mut Stream) -> Vec<(usize, usize)> {
+pub(super) fn resample(
+    group: &mut [u64],
+    weights: &mut [f64],
+    stream: &mut Stream,
+) -> Vec<(usize, usize)> {
     let stride = group.len() / weights.len();
     let (mut copied, mut dropped) = (Vec::new(), Vec::new());
     let mut total = stream.unit();

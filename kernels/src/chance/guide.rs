@@ -112,10 +112,17 @@ fn boosts(by_load: &[f64], light_part: f64) -> Vec<f64> {
     let (total, mut lighter) = (by_load.iter().sum::<f64>(), 0.0);
     let rarity = |mass: &f64| {
         lighter += mass / total;
-        if lighter < LEAST_SHARE { 0.0 } else { 1.0 / lighter }
+        if lighter < LEAST_SHARE {
+            0.0
+        } else {
+            1.0 / lighter
+        }
     };
     let rarities = Vec::from_iter(by_load.iter().map(rarity));
-    let mean = rarities.iter().zip(by_load).map(|(rarity, mass)| rarity * (mass / total));
+    let mean = rarities
+        .iter()
+        .zip(by_load)
+        .map(|(rarity, mass)| rarity * (mass / total));
     let mean: f64 = mean.sum();
     let boost = |rarity| 1.0 - light_part + light_part * rarity / mean;
     rarities.into_iter().map(boost).collect()

@@ -17,7 +17,7 @@ pub use within::{capacity_of_prefixes, capacity_of_subsets};
 
 use crate::simd::Level;
 use crate::{Network, Task};
-use classes::Classes;
+use classes::{Classes, level};
 use std::sync::OnceLock;
 
 /// The operations that are worth handing to another thread.
@@ -56,6 +56,8 @@ pub struct Sets<'a> {
     step_cost: f64,
     /// Keys the random streams, so that different networks have independent errors.
     digest: u64,
+    /// The lowest and highest sum of the levels of a task's ends.
+    levels: [u8; 2],
     /// Made on first use, because a sweep's peaks do not need them.
     classes: OnceLock<Classes>,
 }
@@ -82,11 +84,14 @@ impl<'a> Sets<'a> {
         });
         let mut all_open = vec![0; words[0] + words[1] + 1];
         let (mut operations, mut digest) = (0.0, 0u64);
+        let (mut lowest, mut highest) = (u8::MAX, 0);
         for &Task { input, output } in &tasks {
             all_open[input as usize / 64] |= 1 << (input % 64);
             all_open[words[0] + output as usize / 64] |= 1 << (output % 64);
             let outputs = sides[0].neighbours(input as usize).len();
             let inputs = sides[1].neighbours(output as usize).len();
+            let sum = level(outputs) + level(inputs);
+            (lowest, highest) = (lowest.min(sum), highest.max(sum));
             operations += match bit_rows {
                 Some(_) => (outputs * words[0] + inputs * words[1]) as f64,
                 None => 2.0 * (outputs * inputs) as f64,
@@ -104,18 +109,20 @@ impl<'a> Sets<'a> {
             bit_rows,
             all_open,
             digest,
+            levels: [lowest.min(highest), highest],
             classes: OnceLock::new(),
         }
     }
 
     #[inline(always)]
     fn classes(&self) -> &Classes {
-        self.classes.get_or_init(|| Classes::of(self.network))
+        self.classes
+            .get_or_init(|| Classes::of(self.network, self.levels))
     }
 
     /// Whether the degrees of tasks' ends differ enough for [`Sampling::guided`] to tell tasks apart.
     pub fn is_uneven(&self) -> bool {
-        self.classes().tasks.len() > 1
+        self.levels[0] < self.levels[1]
     }
 
     /// The number of tasks.

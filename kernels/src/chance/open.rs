@@ -30,7 +30,8 @@ impl<const NARROW: bool, const CLASSED: bool> Open<'_, NARROW, CLASSED> {
 
     #[inline(always)]
     fn classes(self) -> usize {
-        if CLASSED { self.0.classes().tasks.len() } else { 0 }
+        let [lowest, highest] = self.0.levels;
+        usize::from(CLASSED) * usize::from(highest + 1 - lowest)
     }
 
     /// A set that swaps also keeps the bits of its tasks' ends, and then the tasks, a word each.
@@ -60,24 +61,34 @@ impl<const NARROW: bool, const CLASSED: bool> Open<'_, NARROW, CLASSED> {
     /// Counts a component's tasks with open neighbours in, or with a `sign` of −1, out.
     #[inline(always)]
     fn count_choices(self, open: &mut [u64], side: usize, component: u32, sign: i64) {
-        let mut count = 0;
-        if CLASSED {
-            let (classes, start) = (self.0.classes(), self.words(0) + self.words(1));
-            self.each_neighbour(
-                open,
-                (side, component),
-                true,
-                #[inline(always)]
-                |open, neighbour| {
-                    let place = start + classes.class(Task::joining(side, component, neighbour));
-                    open[place] = open[place].wrapping_add_signed(sign);
-                    count += 1;
-                },
-            );
-        } else {
-            count = self.open_neighbours(open, side, component) as i64;
+        if !CLASSED {
+            let count = self.open_neighbours(open, side, component) as i64;
+            open[self.stride() - 1] = self.choices(open).wrapping_add_signed(sign * count);
+            return;
         }
-        open[self.stride() - 1] = self.choices(open).wrapping_add_signed(sign * count);
+        let (bits, counts) = open.split_at_mut(self.words(0) + self.words(1));
+        let (others, mut total) = (self.side(bits, 1 - side), 0);
+        let class = self.0.classes().at(side, component);
+        let mut count = |neighbour: u32, change: i64| {
+            let count = &mut counts[class(neighbour)];
+            *count = count.wrapping_add_signed(change);
+            total += change;
+        };
+        if let Some(rows) = &self.0.bit_rows {
+            let row = &rows[side][component as usize * others.len()..][..others.len()];
+            for ((row, others), word) in row.iter().zip(others).zip(0..) {
+                let mut found = row & others;
+                while found != 0 {
+                    count(64 * word + found.trailing_zeros(), sign);
+                    found &= found - 1;
+                }
+            }
+        } else {
+            for &neighbour in self.0.network.sides()[side].neighbours(component as usize) {
+                count(neighbour, sign * i64::from(holds(others, neighbour)));
+            }
+        }
+        open[self.stride() - 1] = self.choices(open).wrapping_add_signed(total);
     }
 
     #[inline(always)]
