@@ -70,7 +70,9 @@ impl Rounds<'_> {
             // However noisy it is, an unbiased estimate is seldom 20 times too high (Markov).
             *floor = floor.max(logarithm(*chance) - (2.0 * sem).min(3.0));
         }
-        let is_uncertain = |chance: &Chance| chance.relative_sem > Some(MOST_RELATIVE_SEM);
+        // Swaps leave few sets to a group and no rare ones among them, so a miss shows later.
+        let most = MOST_RELATIVE_SEM / if is_guided && swaps > 0 { 2.0 } else { 1.0 };
+        let is_uncertain = |chance: &Chance| chance.relative_sem > Some(most);
         let mut estimates = estimates.split_off(known.min(estimates.len()));
         if let Some(place) = estimates.iter().position(is_uncertain) {
             estimates.truncate(place.saturating_sub(if is_guided { WARNING } else { 0 }));
