@@ -151,9 +151,20 @@ pub(super) fn estimate_rest(
             // Swaps bring the rare light sets back to the common kind, so growth alone must check them.
             rounds.run([size, size], 0, ROUND_WORK, false)?;
         }
-        let is_precise = |chance: &&Chance| chance.relative_sem <= Some(MOST_RELATIVE_SEM / 4.0);
-        let mut further = Vec::from_iter(by_size.iter().take_while(is_precise).copied());
-        further.extend(rounds.run([further.len() - 1, size], SWAPS, SAMPLING_WORK, false)?);
+        let mut further = by_size.clone();
+        let mut least = None;
+        if sets.is_uneven() {
+            // That check is no more precise than the last size that growth alone reached.
+            least = by_size[by_size.len() - 1].relative_sem;
+        } else {
+            let is_precise = |it: &&Chance| it.relative_sem <= Some(MOST_RELATIVE_SEM / 4.0);
+            further.truncate(by_size.iter().take_while(is_precise).count());
+        }
+        let swapped = rounds.run([further.len() - 1, size], SWAPS, SAMPLING_WORK, false)?;
+        further.extend(swapped.into_iter().map(|chance| Chance {
+            relative_sem: chance.relative_sem.map(|sem| sem.max(least.unwrap_or(0.0))),
+            ..chance
+        }));
         rounds.drop_contradicted(by_size);
         rounds.drop_contradicted(&mut further);
         if further.len() > by_size.len() {
