@@ -2,11 +2,11 @@
 
 use super::counts::{Count, ratio};
 use super::effective::{self, EffectiveCapacity, count_small_sets, exactly, is_past_peak};
-use super::pieces::{Split, product};
+use super::pieces::Split;
 use super::rounds::{estimate_rest, sharpen_peak};
 use super::{Options, bounds};
 use stroop_kernels::chance::{Chance, Sets};
-use stroop_kernels::count::BigUint;
+use stroop_kernels::count::{BigUint, add_piece};
 use stroop_kernels::{Monitor, Network};
 
 /// The operations spent on counting one size by listing.
@@ -46,7 +46,8 @@ impl Chances {
         }
         let rest = Chances::estimated(&split.rest, options, monitor)?;
         let listed = Vec::from_iter(rest.sets.into_iter().map(|count| count.0));
-        let mut counts = product(&split.counted, &listed);
+        let mut counts = split.counted.clone();
+        add_piece(&mut counts, &listed);
         if listed.len() <= rest.capacity[1] {
             counts.truncate(listed.len());
         }

@@ -8,7 +8,7 @@ use super::counts::{count, ratio};
 use super::effective::logarithm;
 use std::f64::consts::LN_2;
 use stroop_kernels::chance::Chance;
-use stroop_kernels::count::{BigUint, MAX_VERTICES};
+use stroop_kernels::count::{BigUint, MAX_VERTICES, add_piece};
 use stroop_kernels::{Monitor, Network, connected_pieces};
 
 /// The most capacity in counted pieces. Multiplying them takes time in proportion to its cube.
@@ -48,7 +48,10 @@ impl Split {
                 return None;
             }
         }
-        let counted = counted.into_iter().reduce(|a, b| product(&a, &b))?;
+        let counted = counted.into_iter().reduce(|mut whole, piece| {
+            add_piece(&mut whole, &piece);
+            whole
+        })?;
         let rest = Network::from_tasks(network.inputs().len(), network.outputs().len(), rest);
         let rest = rest.expect("its tasks are the network's");
         Some(Split { counted, rest })
@@ -117,17 +120,6 @@ fn count_piece(piece: &Network, states: &mut usize, monitor: &Monitor) -> Option
         Err(_) => 0,
     };
     Some(counts.ok()?.by_size().to_vec())
-}
-
-/// The sets of each size in two parts together.
-pub(super) fn product(first: &[BigUint], second: &[BigUint]) -> Vec<BigUint> {
-    let mut product = vec![BigUint::ZERO; first.len() + second.len() - 1];
-    for (size, ways) in second.iter().enumerate() {
-        for (sum, sets) in product[size..].iter_mut().zip(first) {
-            *sum += sets * ways;
-        }
-    }
-    product
 }
 
 /// The natural logarithm of the number of subsets of each size.

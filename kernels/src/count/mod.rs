@@ -185,7 +185,8 @@ impl Pairs {
 }
 
 /// Turns the counts by size of a graph into those of the graph with a separate `piece` beside it.
-fn add_piece(by_size: &mut Vec<BigUint>, piece: &[BigUint]) {
+/// Both have one set of size 0.
+pub fn add_piece(by_size: &mut Vec<BigUint>, piece: &[BigUint]) {
     let known = by_size.len();
     by_size.resize(known + piece.len() - 1, BigUint::ZERO);
     // From the top down, each count is used before anything is added to it.
