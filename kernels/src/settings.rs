@@ -4,7 +4,7 @@ use crate::UpperMethod;
 use crate::simd::Level;
 
 /// Rises whenever the bounds reached within a budget may change, so that sweeps retry inexact samples.
-pub const SOLVER_VERSION: u32 = 2;
+pub const SOLVER_VERSION: u32 = 3;
 
 /// Which exact search solves a network.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

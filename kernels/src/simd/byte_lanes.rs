@@ -1,6 +1,6 @@
 //! A byte for each of 64 search nodes, on which the priced search works.
 
-use super::{Bytes, Lanes, Plane};
+use super::{Bytes, Lanes, Level};
 use std::ops::{BitAnd, BitOr};
 
 /// The bytes in a [`Row`]. It is the same on every level, because it decides the search order.
@@ -15,6 +15,11 @@ pub(crate) const NO_LANE: u8 = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
 pub(crate) struct Row(pub [u8; BYTE_LANES]);
+
+// SAFETY: a row is 64 bytes without padding, and every bit pattern is valid.
+unsafe impl bytemuck::Zeroable for Row {}
+// SAFETY: a row is 64 bytes without padding, and every bit pattern is valid.
+unsafe impl bytemuck::Pod for Row {}
 
 impl Row {
     pub const ZERO: Row = Row([0; BYTE_LANES]);
@@ -32,6 +37,9 @@ impl Row {
 
 /// One unsigned byte for each lane, in registers. A comparison gives 255 for true and 0 for false.
 pub(crate) trait ByteLanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+    /// The processor supports this level wherever the type is in reach.
+    const LEVEL: Level;
+
     /// What [`ByteLanes::gather`] needs to know of the lanes that it takes.
     type Order;
     /// The same for [`ByteLanes::joined`].
@@ -102,7 +110,8 @@ pub(crate) trait ByteLanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> 
     }
 }
 
-/// Work that is written once, for any [`ByteLanes`]. Its `run` must be `#[inline(always)]`.
+/// Work that is written once, for any [`ByteLanes`]. It enters the level through
+/// [`compiled!`](super::compiled).
 pub(crate) trait ByteWork {
     type Output;
 
@@ -128,12 +137,9 @@ impl<L: Lanes> BitOr for Bytes<L, 2> {
     by_halves!(bitor bitor);
 }
 
-#[inline(always)]
-fn half<L: Lanes>(bytes: &HalfRow) -> L {
-    L::load(&Plane(bytemuck::cast(*bytes)))
-}
-
 impl<L: Lanes> ByteLanes for Bytes<L, 2> {
+    const LEVEL: Level = L::LEVEL;
+
     /// A shuffle reaches only 16 bytes, so each quarter of a row has its own.
     type Order = [L; 4];
     type Joining = (Self::Order, L);
@@ -157,20 +163,20 @@ impl<L: Lanes> ByteLanes for Bytes<L, 2> {
 
     #[inline(always)]
     fn store(self) -> Row {
-        Row(bytemuck::cast([self.0[0].store().0, self.0[1].store().0]))
+        Row(bytemuck::cast(self.0))
     }
 
     #[inline(always)]
     fn joining(lanes: HalfRow) -> Self::Joining {
         (
             Self::order(lanes),
-            half::<L>(&lanes).equal_bytes(L::splat_byte(NO_LANE)),
+            L::load(&lanes).equal_bytes(L::splat_byte(NO_LANE)),
         )
     }
 
     #[inline(always)]
     fn joined(row: &Row, others: &HalfRow, (order, is_other): &Self::Joining) -> Self {
-        let joined: L = half::<L>(others) & *is_other | half(&Self::gather(row, order));
+        let joined: L = L::load(others) & *is_other | L::load(&Self::gather(row, order));
         Bytes(joined.doubled_bytes())
     }
 
@@ -195,7 +201,7 @@ impl<L: Lanes> ByteLanes for Bytes<L, 2> {
 
     #[inline(always)]
     fn order(lanes: HalfRow) -> [L; 4] {
-        let mut order = [half::<L>(&lanes); 4];
+        let mut order = [L::load(&lanes); 4];
         for (order, quarter) in order.iter_mut().zip(0..) {
             let is_here = (*order & L::splat_byte(0xf0)).equal_bytes(L::splat_byte(16 * quarter));
             *order =
@@ -206,10 +212,10 @@ impl<L: Lanes> ByteLanes for Bytes<L, 2> {
 
     #[inline(always)]
     fn gather(row: &Row, order: &[L; 4]) -> HalfRow {
-        let mut gathered = L::none();
+        let mut gathered = L::splat_byte(0);
         for (quarter, &order) in row.0.as_chunks().0.iter().zip(order) {
             gathered = gathered | L::repeated(quarter).shuffle_bytes(order);
         }
-        bytemuck::cast(gathered.store().0)
+        gathered.store()
     }
 }

@@ -1,6 +1,6 @@
 //! A byte for each component of a side, for the search of small networks.
 
-use super::{Lanes, Plane};
+use super::Lanes;
 
 /// The operations on 32 unsigned bytes that a [`Lanes`] register offers.
 pub(crate) trait ByteOps: Copy {
@@ -8,6 +8,9 @@ pub(crate) trait ByteOps: Copy {
 
     /// The same 16 bytes in both halves.
     fn repeated(bytes: &[u8; 16]) -> Self;
+
+    /// Within each half, the bytes of both in turn: from the low eight of each, and from the high.
+    fn zip_bytes(self, other: Self) -> [Self; 2];
 
     /// Each byte twice in a row.
     fn doubled_bytes(self) -> [Self; 2];
@@ -64,9 +67,7 @@ impl<L: Lanes, const HALVES: usize> Bytes<L, HALVES> {
     pub fn load(bytes: &[u8]) -> Self {
         let mut loaded = Self::splat(0);
         for half in 0..HALVES {
-            loaded.0[half] = L::load(&Plane(bytemuck::pod_read_unaligned(
-                &bytes[32 * half..][..32],
-            )));
+            loaded.0[half] = bytemuck::pod_read_unaligned(&bytes[32 * half..][..32]);
         }
         loaded
     }

@@ -1,7 +1,12 @@
 //! Run-time choice of instruction set. A hot loop is written once and compiled once per [`Level`].
+//!
+//! Only this file names the x86 vector types, and only after it has found their level. That is what
+//! makes their methods safe to call.
 
+mod bit_lanes;
 mod byte_lanes;
 mod bytes;
+mod compiled;
 mod lanes;
 mod portable;
 #[cfg(target_arch = "x86_64")]
@@ -9,10 +14,17 @@ mod ymm;
 #[cfg(target_arch = "x86_64")]
 mod zmm;
 
+pub(crate) use bit_lanes::{BIT_LANES, BitLanes, BitWork, LaneSet};
 pub(crate) use byte_lanes::{BYTE_LANES, ByteLanes, ByteWork, HalfRow, NO_LANE, Row};
 pub(crate) use bytes::Bytes;
-pub(crate) use lanes::{LANES, LaneSet, LaneWork, Lanes, Plane};
+pub(crate) use compiled::compiled;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use compiled::with_features;
+pub(crate) use lanes::{LaneWork, Lanes};
 
+use bit_lanes::Half;
+#[cfg(target_arch = "x86_64")]
+use compiled::Compiled;
 use std::str::FromStr;
 
 /// An instruction set. Every level gives the same results.
@@ -92,30 +104,35 @@ impl Level {
         }
     }
 
+    /// Runs `work` on the bit lanes of the highest supported level up to `self`.
+    pub(crate) fn run_on_bit_lanes<W: BitWork>(self, work: W) -> W::Output {
+        match self.supported() {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => work.run::<zmm::Zmm>(),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => work.run::<Half<ymm::Ymm<false>>>(),
+            _ => work.run::<Half<wide::u64x4>>(),
+        }
+    }
+
     /// Runs `work` on the byte lanes of the highest supported level up to `self`.
-    #[inline]
     pub(crate) fn run_on_byte_lanes<W: ByteWork>(self, work: W) -> W::Output {
         match self.supported() {
-            // SAFETY: `supported` found the level.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { zmm::run(work) },
-            // SAFETY: `supported` found the level.
+            Level::Avx512 => work.run::<zmm::Zmm>(),
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { ymm::run_on_bytes(work) },
+            Level::Avx2 => work.run::<Bytes<ymm::Ymm<false>, 2>>(),
             _ => work.run::<Bytes<wide::u64x4, 2>>(),
         }
     }
 
     /// Runs `work` on the lanes of the highest supported level up to `self`.
-    #[inline]
     pub(crate) fn run_on_lanes<W: LaneWork>(self, work: W) -> W::Output {
         match self.supported() {
-            // SAFETY: `supported` found the level.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { ymm::run::<true, W>(work) },
-            // SAFETY: `supported` found the level.
+            Level::Avx512 => work.run::<ymm::Ymm<true>>(),
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { ymm::run::<false, W>(work) },
+            Level::Avx2 => work.run::<ymm::Ymm<false>>(),
             _ => work.run::<wide::u64x4>(),
         }
     }
@@ -132,31 +149,3 @@ impl FromStr for Level {
             .ok_or_else(|| UnknownLevel(name.to_owned()))
     }
 }
-
-/// Compiles a closure for each level. These are methods so that each copy is built with the
-/// module that wrote the closure: in parallel with the others, and only when that module changes.
-trait Compiled<R>: Sized + FnOnce() -> R {
-    #[inline(never)]
-    fn portably(self) -> R {
-        self()
-    }
-
-    /// # Safety
-    /// The processor must support [`Level::Avx2`].
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    unsafe fn with_avx2(self) -> R {
-        self()
-    }
-
-    /// # Safety
-    /// The processor must support [`Level::Avx512`].
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-    #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512bitalg,avx512vpopcntdq")]
-    unsafe fn with_avx512(self) -> R {
-        self()
-    }
-}
-
-impl<R, Work: FnOnce() -> R> Compiled<R> for Work {}

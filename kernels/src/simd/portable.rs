@@ -1,25 +1,12 @@
 //! [`Lanes`] for any processor, in whatever vectors the compilation target always has.
 
 use super::bytes::ByteOps;
-use super::{Compiled, Lanes, Plane};
+use super::{Lanes, Level};
 use bytemuck::cast;
 use wide::{u8x16, u8x32, u64x4};
 
 impl Lanes for u64x4 {
-    #[inline(always)]
-    fn apart<R>(work: impl FnOnce() -> R) -> R {
-        work.portably()
-    }
-
-    #[inline(always)]
-    fn load(plane: &Plane) -> u64x4 {
-        u64x4::new(plane.0)
-    }
-
-    #[inline(always)]
-    fn store(self) -> Plane {
-        Plane(self.to_array())
-    }
+    const LEVEL: Level = Level::Portable;
 
     #[inline(always)]
     fn except(self, other: u64x4) -> u64x4 {
@@ -28,7 +15,8 @@ impl Lanes for u64x4 {
 
     #[inline(always)]
     fn any(self) -> bool {
-        self.store().any()
+        let [a, b, c, d] = self.to_array();
+        a | b | c | d != 0
     }
 
     #[inline(always)]
@@ -36,28 +24,9 @@ impl Lanes for u64x4 {
         self >> bits
     }
 
-    fn interleave(even: u64x4, odd: u64x4) -> [u64x4; 2] {
-        // Pair the 32-bit halves, then swap ever smaller blocks: a perfect shuffle of each word.
-        const SWAPS: [(u32, u64); 5] = [
-            (16, 0x0000_0000_ffff_0000),
-            (8, 0x0000_ff00_0000_ff00),
-            (4, 0x00f0_00f0_00f0_00f0),
-            (2, 0x0c0c_0c0c_0c0c_0c0c),
-            (1, 0x2222_2222_2222_2222),
-        ];
-        let bottom = u64x4::splat(0xffff_ffff);
-        let halves = [
-            even & bottom | odd << 32u32,
-            even >> 32u32 | odd.except(bottom),
-        ];
-        let [low, high] = halves.map(|mut words| {
-            for (distance, block) in SWAPS {
-                let differing = (words ^ words >> distance) & u64x4::splat(block);
-                words ^= differing | differing << distance;
-            }
-            words.to_array()
-        });
-        [0, 2].map(|word| u64x4::new([low[word], high[word], low[word + 1], high[word + 1]]))
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> u64x4 {
+        self << bits
     }
 }
 
@@ -70,6 +39,15 @@ impl ByteOps for u64x4 {
     #[inline(always)]
     fn repeated(bytes: &[u8; 16]) -> Self {
         cast([*bytes; 2])
+    }
+
+    #[inline(always)]
+    fn zip_bytes(self, other: Self) -> [Self; 2] {
+        let [[a, b], [c, d]]: [[u8x16; 2]; 2] = cast([self, other]);
+        [
+            cast([u8x16::unpack_low(a, c), u8x16::unpack_low(b, d)]),
+            cast([u8x16::unpack_high(a, c), u8x16::unpack_high(b, d)]),
+        ]
     }
 
     #[inline(always)]

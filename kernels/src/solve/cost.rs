@@ -6,7 +6,7 @@
 
 use super::piece::Piece;
 use super::search::Search;
-use crate::two_mask::MAX_PRICED_SIDE;
+use crate::two_mask::{SLICED_NODES_PER_CHARGE, prices_pay};
 use crate::{Kernel, Monitor, Network};
 
 /// The budget nodes in one node of the general search. A budget for that kernel counts its nodes.
@@ -113,12 +113,16 @@ impl Search {
         let bits = match self {
             Search::TwoMask | Search::SmallTwoMask => {
                 let choices = binomial(shape.inputs, size) * binomial(shape.outputs, size);
-                let is_priced = shape.inputs.max(shape.outputs) <= MAX_PRICED_SIDE;
-                let by_prices = f64::from(is_priced)
-                    * (degree - 3.0).clamp(0.0, 1.0)
-                    * 0.42
-                    * (width / degree.max(4.0) - 5.0).max(0.0);
-                0.9 + 0.2 * rough_log2(choices) - 3.0 * (4.0 - degree).max(0.0) - by_prices
+                let is_priced = prices_pay(shape.inputs, shape.outputs, shape.tasks);
+                let saved = match self {
+                    _ if is_priced => {
+                        let sparseness = (width / degree.max(4.0) - 5.0).max(0.0);
+                        0.42 * (degree - 3.0).clamp(0.0, 1.0) * sparseness
+                    }
+                    Search::TwoMask => rough_log2(SLICED_NODES_PER_CHARGE as f64),
+                    _ => 0.0,
+                };
+                0.9 + 0.2 * rough_log2(choices) - 3.0 * (4.0 - degree).max(0.0) - saved
             }
             // Even its smallest trees take a few rounds.
             Search::Relaxation => (3.0 + width * (0.48 - 0.78 / degree)).max(14.0),

@@ -125,7 +125,7 @@ pub fn guess_seconds(shape: Shape, settings: &Settings) -> f64 {
     let lower = upper.min((width * rough_log2(degree + 1.0) / (degree + 1.0)) as usize);
     let refutation = |size| match settings.kernel {
         // The general search takes about as many nodes as the two-mask search, at its own price.
-        Kernel::Graph => Search::TwoMask
+        Kernel::Graph => Search::SmallTwoMask
             .guess(shape, size)
             .saturating_mul(GENERAL_PRICE),
         kernel => [Search::TwoMask, Search::Relaxation]

@@ -4,7 +4,7 @@ use super::partners::Pairing;
 use super::{Node, Question};
 use crate::Task;
 use crate::driver::Slice;
-use crate::simd::LaneSet;
+use crate::mask::Mask;
 
 /// Stranded components are rare in most networks, so the search looks for them only this often,
 /// until a look pays.
@@ -32,11 +32,15 @@ pub(super) fn parts(len: usize, smallest: usize) -> Vec<std::ops::Range<usize>> 
 }
 
 /// Nodes that are taken from the top of a stack, one in each lane, and expanded together.
-pub(super) trait Batch<'a> {
+/// A set of lanes takes `WORDS` words.
+pub(super) trait Batch<'a, const WORDS: usize> {
     type Stack: Waiting;
 
     /// The most nodes in a batch.
     const LANES: usize;
+
+    /// How many nodes of cost 1 are charged as one node of the budget.
+    const NODES_PER_CHARGE: u64;
 
     fn new(question: &'a Question<'a>) -> Self;
 
@@ -53,23 +57,23 @@ pub(super) trait Batch<'a> {
     fn need(&self, lane: usize) -> usize;
 
     /// The lanes that need no more tasks, among others that hold no node.
-    fn complete(&self) -> LaneSet;
+    fn complete(&self) -> Mask<WORDS>;
 
     /// The inputs and the outputs that one lane has chosen.
     fn chosen(&self, lane: usize) -> [Vec<u32>; 2];
 
     /// Those of `lanes` in which a chosen component has no neighbour to itself, and so no partner.
-    fn stranded(&mut self, lanes: LaneSet) -> LaneSet;
+    fn stranded(&mut self, lanes: Mask<WORDS>) -> Mask<WORDS>;
 
     /// Branches in `lanes`, which must each need a task. Returns the lanes whose child survives:
     /// the one that leaves the picked component out, and the one that chooses it.
-    fn expand(&mut self, lanes: LaneSet) -> [LaneSet; 2];
+    fn expand(&mut self, lanes: Mask<WORDS>) -> [Mask<WORDS>; 2];
 
     /// Pushes the given children of the last [`Batch::expand`], lane by lane.
-    fn push(&mut self, kept: [LaneSet; 2], stack: &mut Self::Stack);
+    fn push(&mut self, kept: [Mask<WORDS>; 2], stack: &mut Self::Stack);
 
     /// Does the work of [`Batch::push`] and [`Batch::pop`]. Some node must be kept or waiting.
-    fn advance(&mut self, kept: [LaneSet; 2], stack: &mut Self::Stack) -> usize {
+    fn advance(&mut self, kept: [Mask<WORDS>; 2], stack: &mut Self::Stack) -> usize {
         self.push(kept, stack);
         self.pop(stack)
     }
@@ -79,7 +83,7 @@ pub(super) trait Batch<'a> {
 }
 
 /// Explores the nodes of `stack`, and pauses soon after `limit`.
-pub(super) fn explore<'a, B: Batch<'a>>(
+pub(super) fn explore<'a, B: Batch<'a, WORDS>, const WORDS: usize>(
     question: &'a Question<'a>,
     mut stack: B::Stack,
     limit: u64,
@@ -89,8 +93,8 @@ pub(super) fn explore<'a, B: Batch<'a>>(
     let mut rest = Vec::new();
     let mut count = batch.pop(&mut stack);
     loop {
-        nodes += count.max(B::FEWEST_CHARGED) as u64 * batch.node_cost();
-        let mut alive = LaneSet::below(count);
+        nodes += count.max(B::FEWEST_CHARGED) as u64 * batch.node_cost() / B::NODES_PER_CHARGE;
+        let mut alive = Mask::below(count);
         let complete = batch.complete() & alive;
         batches_until_look -= 1;
         if batches_until_look == 0 {

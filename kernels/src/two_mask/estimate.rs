@@ -5,7 +5,6 @@ use super::batch::Batch;
 use crate::Monitor;
 use crate::mask::Mask;
 use crate::random::Stream;
-use crate::simd::LaneSet;
 
 /// The fewest nodes to sample on each level of the tree.
 const PROBES: usize = 128;
@@ -24,7 +23,7 @@ struct Probe {
 const ONE: u128 = 1 << 16;
 
 /// Descends level by level with a few batches of probes, until none is left or the total passes `cap`.
-pub(super) fn nodes<'a, B: Batch<'a>>(
+pub(super) fn nodes<'a, B: Batch<'a, WORDS>, const WORDS: usize>(
     question: &'a Question<'a>,
     cap: u64,
     monitor: &Monitor,
@@ -44,8 +43,8 @@ pub(super) fn nodes<'a, B: Batch<'a>>(
                 .iter()
                 .sum::<u128>()
                 .max(ONE * B::FEWEST_CHARGED as u128);
-            total += nodes * u128::from(batch.node_cost());
-            let alive = LaneSet::below(count) - batch.complete();
+            total += nodes * u128::from(batch.node_cost()) / u128::from(B::NODES_PER_CHARGE);
+            let alive = Mask::below(count) - batch.complete();
             let alive = alive - batch.stranded(alive);
             let survivors = batch.expand(alive);
             for lane in survivors[0] | survivors[1] {
@@ -64,7 +63,7 @@ pub(super) fn nodes<'a, B: Batch<'a>>(
         }
         thin(&mut probes, batches.len() * B::LANES, &mut stream);
         for (index, batch) in batches[..used].iter_mut().enumerate() {
-            let mut kept = [LaneSet::EMPTY; 2];
+            let mut kept = [Mask::EMPTY; 2];
             for probe in probes.iter().filter(|probe| probe.batch == index) {
                 kept[probe.child] |= Mask::single(probe.lane);
                 weights.push(probe.weight);

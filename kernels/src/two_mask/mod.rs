@@ -31,8 +31,8 @@ const MAX_TASKS: usize = 1 << 20;
 /// With fewer tasks, a tree is too small for rounds to pay.
 const ROUNDS_FROM_TASKS: usize = 136;
 
-/// The most components on a side for which nodes can be priced.
-pub(crate) const MAX_PRICED_SIDE: usize = priced::MAX_SIDE;
+/// How many sliced nodes take as long as one node of the budget.
+pub(crate) const SLICED_NODES_PER_CHARGE: u64 = 3;
 
 /// The search tree for one network and one size.
 pub(crate) struct Question<'a> {
@@ -56,12 +56,22 @@ pub(crate) enum Node {
     Pairing(Pairing),
 }
 
-/// The rounds that suit the network's nodes, or `None` if prices would cost more than they save.
-/// Prices pay below a density of 1/5. Rounds pay below 1/11.5, up to a mean degree of 8.
+/// Whether priced nodes are quicker than sliced ones. They are below a density of 2/15. Up to a mean
+/// degree of 5 they are below 1/5, since the trees that this adds are too small to fill sliced batches.
+pub(crate) fn prices_pay(inputs: usize, outputs: usize, tasks: usize) -> bool {
+    if inputs.max(outputs) > priced::MAX_SIDE {
+        return false;
+    }
+    let (places, has_low_degrees) = (inputs * outputs, 2 * tasks <= 5 * (inputs + outputs));
+    15 * tasks < 2 * places || has_low_degrees && 5 * tasks < places
+}
+
+/// The rounds that suit the network's nodes, or `None` if those should be sliced. Rounds pay below
+/// a density of 1/11.5, up to a mean degree of 8.
 fn rounds(network: &Network, size: usize) -> Option<u32> {
     let [inputs, outputs] = network.sides().each_ref().map(|side| side.len());
     let (tasks, places) = (network.task_count(), inputs * outputs);
-    if !priced::fits(network, size) || 5 * tasks >= places {
+    if !priced::fits(network, size) || !prices_pay(inputs, outputs, tasks) {
         None
     } else if 23 * tasks <= 2 * places
         && (ROUNDS_FROM_TASKS..=4 * (inputs + outputs)).contains(&tasks)
@@ -118,8 +128,8 @@ impl<'a> Question<'a> {
     /// so a hopeless tree costs little.
     pub fn estimate_nodes(&self, cap: u64, monitor: &Monitor) -> u64 {
         match self.form {
-            Form::Priced(_) => estimate::nodes::<priced::Batch>(self, cap, monitor),
-            Form::Sliced(_) => estimate::nodes::<sliced::Batch>(self, cap, monitor),
+            Form::Priced(_) => estimate::nodes::<priced::Batch, _>(self, cap, monitor),
+            Form::Sliced(_) => estimate::nodes::<sliced::Batch, _>(self, cap, monitor),
         }
     }
 }
@@ -134,8 +144,8 @@ impl Tree for Question<'_> {
 
     fn explore(&self, node: Node, limit: u64) -> Slice<Node, Vec<Task>> {
         match node {
-            Node::Priced(saved) => batch::explore::<priced::Batch>(self, saved.into(), limit),
-            Node::Sliced(stack) => batch::explore::<sliced::Batch>(self, stack, limit),
+            Node::Priced(saved) => batch::explore::<priced::Batch, _>(self, saved.into(), limit),
+            Node::Sliced(stack) => batch::explore::<sliced::Batch, _>(self, stack, limit),
             Node::Pairing(pairing) => {
                 let paired = pairing.explore(self.network, limit);
                 Slice {

@@ -6,7 +6,7 @@
 use super::partners::Pairing;
 use crate::driver::Budget;
 use crate::mask::Mask;
-use crate::simd::{Bytes, LaneWork, Lanes, Level};
+use crate::simd::{Bytes, LaneWork, Lanes, Level, compiled};
 use crate::{Network, Task};
 
 /// The most components that a side may have.
@@ -52,48 +52,49 @@ struct InHalves<'a, const HALVES: usize>(SmallSearch<'a>);
 impl<const HALVES: usize> LaneWork for InHalves<'_, HALVES> {
     type Output = bool;
 
-    #[inline(always)]
     fn run<L: Lanes>(self) -> bool {
-        let SmallSearch {
-            network,
-            witness,
-            upper,
-            budget,
-        } = self.0;
-        let rows = Rows::new(network);
-        let mut node = Node::<L, HALVES>::root(&rows);
-        let mut waiting = Vec::with_capacity(32);
-        let (mut nodes, limit) = (0, budget.left());
-        while nodes < limit {
-            nodes += 1;
-            let chosen_count = node.chosen[0].len() + node.chosen[1].len();
-            if chosen_count > witness.len() && rows.leaves_partners(node.chosen) {
-                let chosen = node
-                    .chosen
-                    .map(|side| side.into_iter().map(|member| member as u32).collect());
-                let paired = Pairing::of(chosen).explore(network, limit - nodes);
-                if !paired.rest.is_empty() {
-                    break;
+        compiled!(L, {
+            let SmallSearch {
+                network,
+                witness,
+                upper,
+                budget,
+            } = self.0;
+            let rows = Rows::new(network);
+            let mut node = Node::<L, HALVES>::root(&rows);
+            let mut waiting = Vec::with_capacity(32);
+            let (mut nodes, limit) = (0, budget.left());
+            while nodes < limit {
+                nodes += 1;
+                let chosen_count = node.chosen[0].len() + node.chosen[1].len();
+                if chosen_count > witness.len() && rows.leaves_partners(node.chosen) {
+                    let chosen = node
+                        .chosen
+                        .map(|side| side.into_iter().map(|member| member as u32).collect());
+                    let paired = Pairing::of(chosen).explore(network, limit - nodes);
+                    if !paired.rest.is_empty() {
+                        break;
+                    }
+                    nodes += paired.nodes;
+                    paired.found.into_iter().for_each(|tasks| *witness = tasks);
+                    if witness.len() == upper {
+                        return budget.charge(nodes);
+                    }
                 }
-                nodes += paired.nodes;
-                paired.found.into_iter().for_each(|tasks| *witness = tasks);
-                if witness.len() == upper {
+                let need = (witness.len() + 1 - chosen_count) as u32;
+                if need > 0 && node.narrow(&rows, need) && node.has_enough_edges(need) {
+                    let (without, with) = node.children(&rows, need);
+                    waiting.push(without);
+                    node = with;
+                } else if let Some(next) = waiting.pop() {
+                    node = next;
+                } else {
                     return budget.charge(nodes);
                 }
             }
-            let need = (witness.len() + 1 - chosen_count) as u32;
-            if need > 0 && node.narrow(&rows, need) && node.has_enough_edges(need) {
-                let (without, with) = node.children(&rows, need);
-                waiting.push(without);
-                node = with;
-            } else if let Some(next) = waiting.pop() {
-                node = next;
-            } else {
-                return budget.charge(nodes);
-            }
-        }
-        budget.charge(limit);
-        false
+            budget.charge(limit);
+            false
+        })
     }
 }
 

@@ -129,12 +129,46 @@ fn it_reaches_the_reference_capacities_at_every_number_width() {
 
 #[test]
 fn counts_and_degrees_past_a_byte_do_not_wrap() {
-    for size in [127, 128, 251, 252, 256, 300] {
+    for size in [119, 120, 127, 128, 247, 248, 255, 256, 300] {
         let matching = Network::from_rows(size, (0..size as u32).map(|input| [input])).unwrap();
         assert_capacity(&matching, size, 1 << 18);
         let all_but_one =
             (0..size as u32).map(|input| (0..size as u32).filter(move |&output| output != input));
         assert_capacity(&Network::from_rows(size, all_but_one).unwrap(), 2, 1 << 18);
+    }
+}
+
+/// Each planted input also feeds all `extra` other outputs, and the other way round. So degrees, counts
+/// and the sum of degrees reach the most that the shape allows, and meet the bounds exactly.
+#[test]
+fn planted_solutions_survive_at_every_list_length_and_number_width() {
+    let lengths = (0..=34).chain([61, 62, 63, 64]);
+    let narrow = lengths.map(|extra| (6 + extra % 5, extra));
+    let sides = [119, 120, 247, 248].into_iter();
+    let wide = sides.flat_map(|side| [14, 15, 30, 31, 62, 63].map(|extra| (side - extra, extra)));
+    for (size, extra) in narrow.chain(wide) {
+        // The other components have the planted ones' degree, or every planted one as a neighbour.
+        for reach in [size, extra + 1] {
+            let (size, extra) = (size as u32, extra as u32);
+            let crossing = (0..size.min(reach as u32))
+                .flat_map(|own| (size..size + extra).map(move |other| (own, other)))
+                .flat_map(|(own, other)| [(own, other), (other, own)]);
+            let edges = crossing.chain((0..size).map(|own| (own, own)));
+            let tasks = edges.map(|(input, output)| Task { input, output });
+            let side = (size + extra) as usize;
+            let network = Network::from_tasks(side, side, tasks).unwrap();
+            let decide = |level| {
+                let question = Question::in_form(&network, size as usize, level, None);
+                search(&question, question.root(), 1 << 18)
+            };
+            let first = decide(Level::Portable);
+            let tasks = first.0.as_ref().expect("a solution was planted");
+            assert_eq!(
+                (tasks.len(), check_tasks(&network, tasks)),
+                (size as usize, Ok(()))
+            );
+            oracle::levels().for_each(|level| assert_eq!(decide(level), first));
+        }
     }
 }
 

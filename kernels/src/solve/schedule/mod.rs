@@ -42,7 +42,7 @@ const NARROW_TRIALS: u64 = 4;
 const MOST_TRIAL_NODES: u64 = 1 << 24;
 
 /// A tree with fewer nodes for each task than this is searched faster one node at a time.
-const NODES_PER_TASK_TO_FILL_BATCHES: u64 = 10;
+const NODES_PER_TASK_TO_FILL_BATCHES: u64 = 7;
 
 /// Shrinking takes about this many budget nodes for each task, and so does eliminating a thin
 /// remainder for each vertex.
@@ -134,7 +134,8 @@ impl Schedule<'_, '_> {
 
     /// Settles most small networks at once, on the strength of a guess.
     fn prove_if_short(&mut self) {
-        let Some(guess) = self.best_guess(self.wanted()) else {
+        let size = self.wanted();
+        let Some(guess) = self.best_guess(size) else {
             return;
         };
         let tasks = self.piece.len() as u64;
@@ -144,8 +145,13 @@ impl Schedule<'_, '_> {
         let nodes = guess.nodes.min(SHORT_PROOF_NODES);
         while self.search_locally_before(Estimate { nodes, ..guess }) {}
         let batch_overhead = NODES_PER_TASK_TO_FILL_BATCHES * tasks;
-        if guess.nodes <= batch_overhead {
-            self.attempt(Search::SmallTwoMask, 6 * batch_overhead);
+        let singly = |network| Search::SmallTwoMask.guess(Shape::of(network), size);
+        if self
+            .piece
+            .network()
+            .is_some_and(|network| singly(network) <= batch_overhead)
+        {
+            self.attempt(Search::SmallTwoMask, 9 * batch_overhead);
         }
         if guess.nodes <= SHORT_PROOF_NODES {
             while self.attempt(
@@ -186,7 +192,7 @@ impl Schedule<'_, '_> {
             Some(guess) => guess.nodes / ATTEMPT_PARTS,
             // The general search has no guess, but finds easy what the two-mask search does.
             None if self.run.settings.kernel == Kernel::Graph => {
-                Search::TwoMask.guess(Shape::of(network), self.wanted())
+                Search::SmallTwoMask.guess(Shape::of(network), self.wanted())
             }
             None => u64::MAX,
         };

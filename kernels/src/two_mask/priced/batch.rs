@@ -9,7 +9,7 @@ use super::stack::{Above, NEED, PICK, PRICES, Stack};
 use super::tuning::{NO_STEP, UNIT, price_by_degree};
 use super::{Edges, MAX_SIDE, PARENTS};
 use crate::mask::Mask;
-use crate::simd::{ByteLanes, ByteWork, HalfRow, LaneSet, Row};
+use crate::simd::{ByteLanes, ByteWork, HalfRow, Row, compiled};
 use crate::two_mask::{Form, Question, batch};
 
 /// A scope that still holds all that is open is checked for a surplus only this often.
@@ -115,10 +115,11 @@ impl Batch<'_> {
     }
 }
 
-impl<'a> batch::Batch<'a> for Batch<'a> {
+impl<'a> batch::Batch<'a, 1> for Batch<'a> {
     type Stack = Stack;
 
     const LANES: usize = PARENTS;
+    const NODES_PER_CHARGE: u64 = 1;
 
     fn new(question: &'a Question<'a>) -> Batch<'a> {
         Batch {
@@ -165,10 +166,10 @@ impl<'a> batch::Batch<'a> for Batch<'a> {
     }
 
     fn pop(&mut self, stack: &mut Stack) -> usize {
-        self.advance([LaneSet::EMPTY; 2], stack)
+        self.advance([Mask::EMPTY; 2], stack)
     }
 
-    fn advance(&mut self, kept: [LaneSet; 2], stack: &mut Stack) -> usize {
+    fn advance(&mut self, kept: [Mask<1>; 2], stack: &mut Stack) -> usize {
         let mut stay = interleaved(kept);
         self.spill(&mut stay, PARENTS, stack);
         let popped = stack.len.min(PARENTS - stay.count_ones() as usize);
@@ -199,7 +200,7 @@ impl<'a> batch::Batch<'a> for Batch<'a> {
         self.need.0[2 * lane].into()
     }
 
-    fn complete(&self) -> LaneSet {
+    fn complete(&self) -> Mask<1> {
         even_lanes(self.complete)
     }
 
@@ -211,7 +212,7 @@ impl<'a> batch::Batch<'a> for Batch<'a> {
         sides
     }
 
-    fn stranded(&mut self, lanes: LaneSet) -> LaneSet {
+    fn stranded(&mut self, lanes: Mask<1>) -> Mask<1> {
         let neighbours = &self.edges.neighbours;
         let is_stranded = |&lane: &usize| {
             let mut chosen = self.chosen_components(lane);
@@ -227,11 +228,11 @@ impl<'a> batch::Batch<'a> for Batch<'a> {
         lanes.into_iter().filter(is_stranded).collect()
     }
 
-    fn expand(&mut self, lanes: LaneSet) -> [LaneSet; 2] {
+    fn expand(&mut self, lanes: Mask<1>) -> [Mask<1>; 2] {
         [0, 1].map(|child| even_lanes(self.survivors >> child) & lanes)
     }
 
-    fn push(&mut self, kept: [LaneSet; 2], stack: &mut Stack) {
+    fn push(&mut self, kept: [Mask<1>; 2], stack: &mut Stack) {
         self.spill(&mut interleaved(kept), 0, stack);
     }
 }
@@ -247,14 +248,14 @@ const RUNS: [u64; 6] = [
 ];
 
 /// Moves bit 2i to bit i.
-fn even_lanes(bits: u64) -> LaneSet {
+fn even_lanes(bits: u64) -> Mask<1> {
     let close_gaps = |bits: u64, step: usize| (bits | bits >> (1 << step)) & RUNS[step + 1];
-    Mask([(0..5).fold(bits & RUNS[0], close_gaps), 0, 0, 0])
+    Mask([(0..5).fold(bits & RUNS[0], close_gaps)])
 }
 
 /// The lanes of these children of each node.
-fn interleaved(children: [LaneSet; 2]) -> u64 {
-    let spread = |lanes: LaneSet| {
+fn interleaved(children: [Mask<1>; 2]) -> u64 {
+    let spread = |lanes: Mask<1>| {
         (0..5).rfold(lanes.0[0], |bits, step| {
             (bits | bits << (1 << step)) & RUNS[step]
         })
@@ -273,52 +274,53 @@ struct Pop<'a, 'b, const RELAXED: bool> {
 impl<const RELAXED: bool> ByteWork for Pop<'_, '_, RELAXED> {
     type Output = ();
 
-    #[inline(always)]
     fn run<B: ByteLanes>(self) {
-        let Pop {
-            batch,
-            stack,
-            popped,
-            stay,
-        } = self;
-        let (fields, mut blank) = (fields(batch.question), [0; PARENTS]);
-        let stack = if popped > 0 {
-            stack.above(fields)
-        } else {
-            Above::blank(fields, &mut blank)
-        };
-        let mut parents = Parents::<B>::new(stack, popped, stay);
-        batch.fit_scope(&mut parents, popped > 0, stay);
-        let (need, pick) = (
-            parents.get(NEED, &batch.need),
-            parents.get(PICK, &batch.pick),
-        );
-        let used = u64::MAX >> (64 - 2 * (popped + stay.count_ones() as usize));
-        batch.depth = 0;
-        for (place, row) in batch.chosen.iter_mut().enumerate() {
-            let need_before = B::splat((batch.question.size - place) as u8);
-            if need.at_most(need_before).places() & used == 0 {
-                break;
-            }
-            let earlier = parents.get(batch.edges.chosen_field() + place, row);
-            (*row, batch.depth) = (
-                need.equal(need_before).select(pick, earlier).store(),
-                place + 1,
+        compiled!(B, {
+            let Pop {
+                batch,
+                stack,
+                popped,
+                stay,
+            } = self;
+            let (fields, mut blank) = (fields(batch.question), [0; PARENTS]);
+            let stack = if popped > 0 {
+                stack.above(fields)
+            } else {
+                Above::blank(fields, &mut blank)
+            };
+            let mut parents = Parents::<B>::new(stack, popped, stay);
+            batch.fit_scope(&mut parents, popped > 0, stay);
+            let (need, pick) = (
+                parents.get(NEED, &batch.need),
+                parents.get(PICK, &batch.pick),
             );
-        }
-        batch.complete = need.is_zero().places();
+            let used = u64::MAX >> (64 - 2 * (popped + stay.count_ones() as usize));
+            batch.depth = 0;
+            for (place, row) in batch.chosen.iter_mut().enumerate() {
+                let need_before = B::splat((batch.question.size - place) as u8);
+                if need.at_most(need_before).places() & used == 0 {
+                    break;
+                }
+                let earlier = parents.get(batch.edges.chosen_field() + place, row);
+                (*row, batch.depth) = (
+                    need.equal(need_before).select(pick, earlier).store(),
+                    place + 1,
+                );
+            }
+            batch.complete = need.is_zero().places();
 
-        let need = need.minus(B::load(&const { Row::alternating(0, 1) }));
-        let children = Children::<B, RELAXED>::new(
-            batch.edges,
-            &batch.scope,
-            batch.components.view(),
-            &mut batch.rows,
-            need,
-        );
-        // SAFETY: `Stack::above` checked the number of fields.
-        let (survivors, pick) = unsafe { children.bound(&mut parents, pick) };
-        (batch.survivors, batch.need, batch.pick) = (survivors, need.store(), pick.store());
+            let need = need.minus(B::load(&const { Row::alternating(0, 1) }));
+            let children = Children::<B, RELAXED>::new(
+                batch.edges,
+                &batch.scope,
+                batch.components.view(),
+                &mut batch.rows,
+                need,
+            );
+            // SAFETY: `Stack::above` checked the number of fields.
+            let (survivors, pick) = unsafe { children.bound(&mut parents, pick) };
+            (batch.survivors, batch.need, batch.pick) = (survivors, need.store(), pick.store());
+        })
     }
 }
 
@@ -331,38 +333,39 @@ struct Push<'a, 'b> {
 impl ByteWork for Push<'_, '_> {
     type Output = ();
 
-    #[inline(always)]
     fn run<B: ByteLanes>(self) {
-        let Push {
-            batch,
-            stack,
-            order,
-        } = self;
-        let (order, mut children) = (B::order(order), stack.above(fields(batch.question)));
-        let components = batch.components.view();
-        for side in &batch.scope.sides {
-            for member in &side.members {
-                *children.at(member.component.into()) =
-                    B::gather(&components[member.at].carry, &order);
-            }
-        }
-        *children.at(NEED) = B::gather(&batch.need, &order);
-        *children.at(PICK) = B::gather(&batch.pick, &order);
-        let EdgeRows { prices, shares, .. } = &mut batch.rows;
-        for (first, rows) in [(PRICES, prices), (PRICES + batch.edges.count(), shares)] {
-            let rows = &mut rows[..];
-            if !rows.is_empty() {
-                for entry in &batch.scope.sides[0].lists {
-                    // SAFETY: each kind that is used has a row and a field for every edge.
-                    unsafe {
-                        *children.of_edge(first, entry.edge) =
-                            B::gather(&entry.edge.within(rows).value, &order)
-                    };
+        compiled!(B, {
+            let Push {
+                batch,
+                stack,
+                order,
+            } = self;
+            let (order, mut children) = (B::order(order), stack.above(fields(batch.question)));
+            let components = batch.components.view();
+            for side in &batch.scope.sides {
+                for member in &side.members {
+                    *children.at(member.component.into()) =
+                        B::gather(&components[member.at].carry, &order);
                 }
             }
-        }
-        for (place, chosen) in batch.chosen[..batch.depth].iter().enumerate() {
-            *children.at(batch.edges.chosen_field() + place) = B::gather(chosen, &order);
-        }
+            *children.at(NEED) = B::gather(&batch.need, &order);
+            *children.at(PICK) = B::gather(&batch.pick, &order);
+            let EdgeRows { prices, shares, .. } = &mut batch.rows;
+            for (first, rows) in [(PRICES, prices), (PRICES + batch.edges.count(), shares)] {
+                let rows = &mut rows[..];
+                if !rows.is_empty() {
+                    for entry in &batch.scope.sides[0].lists {
+                        // SAFETY: each kind that is used has a row and a field for every edge.
+                        unsafe {
+                            *children.of_edge(first, entry.edge) =
+                                B::gather(&entry.edge.within(rows).value, &order)
+                        };
+                    }
+                }
+            }
+            for (place, chosen) in batch.chosen[..batch.depth].iter().enumerate() {
+                *children.at(batch.edges.chosen_field() + place) = B::gather(chosen, &order);
+            }
+        })
     }
 }

@@ -1,21 +1,22 @@
-//! Up to 256 search nodes, taken from the stack and worked on together.
+//! Up to 512 search nodes, taken from the stack and worked on together.
 
+use super::Layout;
 use super::expand::Expansion;
+use super::nodes::{self, Children, Nodes};
 use super::scope::Scope;
-use super::stack::{Children, Stack};
+use super::stack::Stack;
 use super::stranded::Stranded;
-use super::{Layout, number};
-use crate::simd::{LANES, LaneSet, LaneWork, Lanes, Plane};
-use crate::two_mask::{Form, Question, batch};
+use crate::simd::{BIT_LANES, BitLanes, BitWork, LaneSet, Row, compiled};
+use crate::two_mask::{Form, Question, SLICED_NODES_PER_CHARGE, batch};
 
 /// One thread's working memory for a [`Question`].
 pub(in crate::two_mask) struct Batch<'a> {
     question: &'a Question<'a>,
     layout: &'a Layout,
-    /// The nodes' bits: which components are open, which are chosen, and the tasks still needed.
-    planes: Vec<Plane>,
+    nodes: Nodes,
     scope: Scope,
-    scratch: Vec<Plane>,
+    whole: Option<Scope>,
+    scratch: Vec<Row>,
     children: Children,
 }
 
@@ -23,15 +24,7 @@ fn component_count(question: &Question) -> usize {
     question.network.inputs().len() + question.network.outputs().len()
 }
 
-fn node_bits(question: &Question) -> usize {
-    2 * component_count(question) + (usize::BITS - question.size.leading_zeros()) as usize
-}
-
 impl Batch<'_> {
-    fn need_planes(&self) -> &[Plane] {
-        &self.planes[2 * component_count(self.question)..]
-    }
-
     /// A dense network's components have so many partners that pairing them could outlast the
     /// search. Partners on one side never interfere, so it branches only on its shorter side.
     fn only_side(&self) -> Option<usize> {
@@ -41,10 +34,11 @@ impl Batch<'_> {
     }
 }
 
-impl<'a> batch::Batch<'a> for Batch<'a> {
+impl<'a> batch::Batch<'a, { BIT_LANES / 64 }> for Batch<'a> {
     type Stack = Stack;
 
-    const LANES: usize = LANES;
+    const LANES: usize = BIT_LANES;
+    const NODES_PER_CHARGE: u64 = SLICED_NODES_PER_CHARGE;
 
     fn new(question: &'a Question<'a>) -> Batch<'a> {
         let Form::Sliced(layout) = &question.form else {
@@ -53,10 +47,11 @@ impl<'a> batch::Batch<'a> for Batch<'a> {
         Batch {
             question,
             layout,
-            planes: vec![Plane::NONE; node_bits(question)],
-            scope: Scope::new(layout.complement.is_some()),
+            nodes: Nodes::new(component_count(question)),
+            scope: Scope::new(layout.complement.is_some(), component_count(question)),
+            whole: None,
             scratch: Vec::new(),
-            children: Children::new(node_bits(question)),
+            children: Children::default(),
         }
     }
 
@@ -64,14 +59,13 @@ impl<'a> batch::Batch<'a> for Batch<'a> {
         // Later nodes are pruned before they are stacked; the root must meet the same condition.
         let sides = question.network.sides();
         let is_possible = sides.iter().all(|side| side.len() >= question.size);
-        let count = component_count(question);
-        let masks = (0..2 * count).map(|place| is_possible && place < count);
-        let need = (0..node_bits(question) - 2 * count).map(|bit| question.size >> bit & 1 == 1);
-        Stack::single(masks.chain(need))
+        nodes::root(component_count(question), is_possible, question.size)
     }
 
     fn pop(&mut self, stack: &mut Stack) -> usize {
-        self.question.level.run_on_lanes(Pop { batch: self, stack })
+        let level = self.question.level;
+        level.run_on_bit_lanes(Pop { batch: self, stack });
+        self.nodes.count()
     }
 
     fn node_cost(&self) -> u64 {
@@ -79,58 +73,50 @@ impl<'a> batch::Batch<'a> for Batch<'a> {
     }
 
     fn need(&self, lane: usize) -> usize {
-        number::in_lane(self.need_planes(), lane)
+        self.nodes.need(lane)
     }
 
     fn complete(&self) -> LaneSet {
-        let bits = self.need_planes().iter();
-        bits.fold(LaneSet::below(LANES), |lanes, &bit| lanes - bit.members())
+        self.nodes.complete()
     }
 
     fn chosen(&self, lane: usize) -> [Vec<u32>; 2] {
-        let count = component_count(self.question);
-        let (inputs, outputs) =
-            self.planes[count..2 * count].split_at(self.question.network.inputs().len());
-        [inputs, outputs].map(|side| {
+        let inputs = self.question.network.inputs().len();
+        [0..inputs, inputs..component_count(self.question)].map(|side| {
             (0..)
                 .zip(side)
-                .filter(|(_, plane)| plane.members().contains(lane))
+                .filter(|&(_, component)| self.nodes.has_chosen(lane, component))
                 .map(|(component, _)| component)
                 .collect()
         })
     }
 
     fn stranded(&mut self, lanes: LaneSet) -> LaneSet {
-        let count = component_count(self.question);
         let work = Stranded {
-            scope: (self.layout.whole).get_or_init(|| Scope::whole(self.question.network)),
-            chosen: &self.planes[count..2 * count],
+            network: self.question.network,
+            whole: &mut self.whole,
+            nodes: &self.nodes,
             scratch: &mut self.scratch,
         };
-        self.question.level.run_on_lanes(work).members() & lanes
+        self.question.level.run_on_bit_lanes(work) & lanes
     }
 
     fn expand(&mut self, lanes: LaneSet) -> [LaneSet; 2] {
-        let (count, only_side) = (component_count(self.question), self.only_side());
-        let (open, rest) = self.planes.split_at_mut(count);
-        let (chosen, need) = rest.split_at_mut(count);
         let expansion = Expansion {
             scope: &self.scope,
-            only_side,
-            alive: Plane(lanes.0),
-            open,
-            chosen,
-            need,
+            only_side: self.only_side(),
+            nodes: &self.nodes,
             scratch: &mut self.scratch,
             children: &mut self.children,
         };
-        expansion.run(self.question.level).map(Plane::members)
+        let survivors = self.question.level.run_on_bit_lanes(expansion);
+        survivors.map(|survivors| survivors & lanes)
     }
 
     fn push(&mut self, kept: [LaneSet; 2], stack: &mut Stack) {
-        self.question.level.run_on_lanes(Push {
-            children: &mut self.children,
-            kept: kept.map(|lanes| Plane(lanes.0)),
+        self.question.level.run_on_bit_lanes(Push {
+            batch: self,
+            kept,
             stack,
         });
     }
@@ -141,39 +127,28 @@ struct Pop<'a, 'b> {
     stack: &'a mut Stack,
 }
 
-impl LaneWork for Pop<'_, '_> {
-    type Output = usize;
+impl BitWork for Pop<'_, '_> {
+    type Output = ();
 
-    #[inline(always)]
-    fn run<L: Lanes>(self) -> usize {
-        let Batch {
-            question,
-            layout,
-            planes,
-            scope,
-            ..
-        } = self.batch;
-        let count = self.stack.pop(planes);
-        scope.fit::<L>(
-            layout.complement.as_ref().unwrap_or(question.network),
-            &planes[..component_count(question)],
-        );
-        count
+    fn run<L: BitLanes>(self) {
+        let Pop { batch, stack } = self;
+        batch.nodes.pop::<L>(stack);
+        let listed = (batch.layout.complement.as_ref()).unwrap_or(batch.question.network);
+        compiled!(L, batch.scope.fit::<L>(listed, batch.nodes.is_open()));
     }
 }
 
-struct Push<'a> {
-    children: &'a mut Children,
-    kept: [Plane; 2],
+struct Push<'a, 'b> {
+    batch: &'a Batch<'b>,
+    kept: [LaneSet; 2],
     stack: &'a mut Stack,
 }
 
-impl LaneWork for Push<'_> {
+impl BitWork for Push<'_, '_> {
     type Output = ();
 
-    #[inline(always)]
-    fn run<L: Lanes>(self) {
-        let alive = L::interleave(L::load(&self.kept[0]), L::load(&self.kept[1]));
-        self.stack.push(self.children, alive);
+    fn run<L: BitLanes>(self) {
+        let Push { batch, kept, stack } = self;
+        (batch.nodes).push::<L>(&batch.scope, &batch.children, kept, stack);
     }
 }

@@ -6,87 +6,84 @@
 
 use super::number::Number;
 use super::scope::Scope;
-use super::tally::Tally;
-use crate::simd::{Lanes, Plane};
+use super::tally::tally;
+use crate::simd::{BitLanes, compiled};
 
-/// The planes that [`pick`] needs for each member, beside its degree.
-pub(super) const WEIGHT_PLANES: usize = 3;
+/// A side's best score is multiplied by its spare components and this many more.
+pub(super) const SPARE_OFFSET: usize = 8;
 
 /// Sets `picked` for one `open` member in each lane that has an edge left, and returns those lanes.
-#[inline(always)]
+/// `weights` is room for two planes of each member.
 pub(super) fn pick<
-    L: Lanes,
+    L: BitLanes,
     const DEGREE: usize,
     const SCORE: usize,
     const COUNT: usize,
-    const WIDE: usize,
+    const MERIT: usize,
 >(
     scope: &Scope,
     only_side: Option<usize>,
-    open: &[Plane],
-    need: Number<L, COUNT>,
-    degrees: &[[Plane; DEGREE]],
-    weights: &mut [[Plane; WEIGHT_PLANES]],
-    picked: &mut [Plane],
+    open: &[L],
+    need: &Number<L, COUNT>,
+    degrees: &[[L; DEGREE]],
+    [ones, fours]: [&mut [L]; 2],
+    picked: &mut [L],
 ) -> L {
-    // A neighbour of degree 1, 2, 3 or more weighs 7, 3, 2 or 1; these are the bits of one less.
-    for ((weight, degree), open) in weights.iter_mut().zip(degrees).zip(open) {
-        let (degree, is_open) = (Number::<L, DEGREE>::load(degree), L::load(open));
-        *weight = [
-            (is_open & degree.at_least(3))
-                .except(degree.at_least(4))
-                .store(),
-            is_open.except(degree.at_least(3)).store(),
-            is_open.except(degree.at_least(2)).store(),
-        ];
-    }
-
-    let mut merits = [Number::<L, WIDE>::zero(); 2];
-    let mut has_edge = L::none();
-    for (side, members) in scope.sides().into_iter().enumerate() {
-        if only_side.is_some_and(|only| only != side) {
-            picked[members].fill(Plane::NONE);
-            continue;
+    compiled!(L, {
+        let len = open.len();
+        let (degrees, picked) = (&degrees[..len], &mut picked[..len]);
+        // A neighbour of degree 1, 2 or more weighs 5, 2 or 1; these are the bits of one less.
+        for member in 0..len {
+            let degree = Number(degrees[member]);
+            let is_low = open[member].except(degree.at_least(3));
+            (ones[member], fours[member]) = (is_low & degree.0[1], is_low.except(degree.0[1]));
         }
-        let best = L::apart(
-            #[inline(always)]
-            || {
-                let tally = Tally::<L, DEGREE, WEIGHT_PLANES>::new(scope, side, weights);
-                let mut best = Number::<L, SCORE>::zero();
-                for member in members.clone() {
-                    let [ones, twos, fours] = tally.of(member);
-                    let score = Number::<L, DEGREE>::load(&degrees[member])
-                        .resized::<SCORE>()
-                        .plus(ones, 0)
-                        .plus(twos, 1)
-                        .plus(fours, 2);
-                    let leads = score.exceeds(best) & L::load(&open[member]);
+
+        let mut inputs_merit = Number::<L, MERIT>::zero();
+        let (mut has_edge, mut outputs_win) = (L::none(), L::none());
+        for (side, members) in scope.sides().into_iter().enumerate() {
+            if only_side.is_some_and(|only| only != side) {
+                picked[members].fill(L::none());
+                continue;
+            }
+            let mut best = Number::<L, SCORE>::zero();
+            tally::<L, DEGREE, 2>(
+                scope,
+                side,
+                [ones, fours],
+                #[inline(always)]
+                |member, [ones, fours]| {
+                    let degree = Number(degrees[member]).resized::<SCORE>();
+                    let score = degree.plus(ones, 0).plus(fours, 2);
+                    let leads = score.exceeds(best) & open[member];
                     best = best.replaced(leads, score);
-                    picked[member] = leads.store();
-                }
-                best
-            },
-        );
-        has_edge = best.at_least(1);
-        // The side with more to spare has lower degrees, so its scores are scaled up to compete.
-        let open = &open[members];
-        let open_count = Number::<L, COUNT>::count(
-            open.len(),
-            #[inline(always)]
-            |member| L::load(&open[member]),
-        );
-        merits[side] = best.times(open_count.minus(need).0.plus_bit(L::all(), 2));
-    }
-
-    let outputs_win = merits[1].exceeds(merits[0]);
-    let mut undecided = [L::all().except(outputs_win), outputs_win];
-    for (side, members) in scope.sides().into_iter().enumerate() {
-        // The last member to take the lead keeps it.
-        for picked in picked[members].iter_mut().rev() {
-            let wins = L::load(picked) & undecided[side];
-            undecided[side] = undecided[side] ^ wins;
-            *picked = wins.store();
+                    picked[member] = leads;
+                },
+            );
+            has_edge = best.at_least(1);
+            // The side with more to spare has lower degrees, so its scores are scaled up to compete.
+            let open = &open[members];
+            let open_count = Number::<L, COUNT>::count(
+                open.len(),
+                #[inline(always)]
+                |member| open[member],
+            );
+            let spare = open_count.minus(*need).0;
+            let merit = best.times(spare.plus_bit(L::all(), SPARE_OFFSET.ilog2() as usize));
+            match side {
+                0 => inputs_merit = merit,
+                _ => outputs_win = merit.exceeds(inputs_merit),
+            }
         }
-    }
-    has_edge
+
+        let mut undecided = [L::all().except(outputs_win), outputs_win];
+        for (side, members) in scope.sides().into_iter().enumerate() {
+            // The last member to take the lead keeps it.
+            for picked in picked[members].iter_mut().rev() {
+                *picked = *picked & undecided[side];
+                undecided[side] = undecided[side] ^ *picked;
+            }
+        }
+        has_edge
+    })
 }

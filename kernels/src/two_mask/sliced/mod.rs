@@ -1,4 +1,4 @@
-//! Bit-sliced nodes: bit `i` of every word belongs to node `i` of a batch of 256.
+//! Bit-sliced nodes: bit `i` of every word belongs to node `i` of a batch of 512.
 //!
 //! All the arithmetic is then Boolean logic without branches, and its cost follows the number of
 //! edges, with no step at any mask width.
@@ -6,6 +6,7 @@
 mod batch;
 mod branch;
 mod expand;
+mod nodes;
 mod number;
 mod prune;
 mod scope;
@@ -18,14 +19,11 @@ pub(super) use expand::MAX_SIDE;
 pub(super) use stack::Stack;
 
 use crate::Network;
-use scope::Scope;
-use std::sync::OnceLock;
 
 /// What all the batches of one search share.
 pub(super) struct Layout {
     /// The gaps of a network that has more tasks than gaps.
     complement: Option<Network>,
-    whole: OnceLock<Scope>,
 }
 
 impl Layout {
@@ -33,7 +31,6 @@ impl Layout {
         let places = network.inputs().len() * network.outputs().len();
         Layout {
             complement: (2 * network.task_count() > places).then(|| network.complement()),
-            whole: OnceLock::new(),
         }
     }
 }

@@ -4,93 +4,90 @@
 //! caller's instruction set behind.
 #![allow(clippy::needless_range_loop)]
 
-use crate::simd::{Lanes, Plane};
+use crate::simd::BitLanes;
 
 /// A `BITS`-bit number in each lane, lowest bit first. Arithmetic wraps.
 #[derive(Clone, Copy)]
 pub(super) struct Number<L, const BITS: usize>(pub [L; BITS]);
 
-/// The sum bit and the carry of three bits.
-#[inline(always)]
-fn full_add<L: Lanes>(a: L, b: L, c: L) -> (L, L) {
-    let either = a ^ b;
-    (either ^ c, (a & b) | (either & c))
-}
-
-impl<L: Lanes, const BITS: usize> Number<L, BITS> {
+impl<L: BitLanes, const BITS: usize> Number<L, BITS> {
     #[inline(always)]
     pub fn zero() -> Self {
         Number([L::none(); BITS])
     }
 
-    /// The number in `planes`, whose missing high bits are zero.
-    #[inline(always)]
-    pub fn load(planes: &[Plane]) -> Self {
-        let mut number = Self::zero();
-        for bit in 0..BITS {
-            if bit < planes.len() {
-                number.0[bit] = L::load(&planes[bit]);
-            }
-        }
-        number
-    }
-
-    #[inline(always)]
-    pub fn store(self, planes: &mut [Plane]) {
-        for bit in 0..BITS {
-            planes[bit] = self.0[bit].store();
-        }
-    }
-
     /// How many of `item(0) .. item(len - 1)` are set.
     #[inline(always)]
     pub fn count(len: usize, item: impl Fn(usize) -> L) -> Self {
-        Self::count_each::<1>(
+        Self::count_each(
             len,
             #[inline(always)]
-            |index, _| item(index),
+            |index| [item(index)],
         )[0]
     }
 
-    /// For each `kind`, how many of `item(0, kind) .. item(len - 1, kind)` are set. Carry-save adders
-    /// take five operations an item, and the kinds share the unpredictable branches on `len`.
+    /// For each kind of plane, how many of `item(0) .. item(len - 1)` are set. It asks for each item
+    /// once. Carry-save adders take about one full adder an item.
     #[inline(always)]
     pub fn count_each<const KINDS: usize>(
         len: usize,
-        item: impl Fn(usize, usize) -> L,
+        mut item: impl FnMut(usize) -> [L; KINDS],
     ) -> [Self; KINDS] {
         let mut totals = [Self::zero(); KINDS];
-        let mut next = len % 2;
-        if next == 1 {
-            for kind in 0..KINDS {
-                totals[kind].0[0] = item(0, kind);
-            }
+        macro_rules! item {
+            ($index:expr) => {{
+                let index = $index;
+                // SAFETY: the groups below follow the binary digits of `len`, and so end at `len`.
+                // Without the hint, each item's check of its index would spill the registers.
+                unsafe { std::hint::assert_unchecked(index < len) };
+                item(index)
+            }};
+        }
+        macro_rules! carry {
+            (2 from $first:expr) => {
+                Self::add_pair(&mut totals, 0, item!($first), item!($first + 1))
+            };
+            (4 from $first:expr) => {{
+                let (early, late) = (carry!(2 from $first), carry!(2 from $first + 2));
+                Self::add_pair(&mut totals, 1, early, late)
+            }};
+        }
+        macro_rules! set {
+            ($bit:literal, $planes:expr) => {
+                let planes = $planes;
+                for kind in 0..KINDS {
+                    totals[kind].0[$bit] = planes[kind];
+                }
+            };
+        }
+        if len & 1 != 0 {
+            set!(0, item!(0));
         }
         if len & 2 != 0 {
-            for kind in 0..KINDS {
-                let total = &mut totals[kind].0;
-                (total[0], total[1]) = full_add(total[0], item(next, kind), item(next + 1, kind));
-            }
-            next += 2;
+            set!(1, carry!(2 from len & 1));
         }
-        while next < len {
+        for block in 0..len / 4 {
+            let fours = carry!(4 from len % 4 + 4 * block);
             for kind in 0..KINDS {
-                let fours = totals[kind].add_four(&item, next, kind);
-                totals[kind] = totals[kind].plus_bit(fours, 2);
+                totals[kind] = totals[kind].plus_bit(fours[kind], 2);
             }
-            next += 4;
         }
         totals
     }
 
-    /// Adds four items into the two lowest bits, and returns the carry.
+    /// Adds two planes into one `bit` of each total, and returns the carries.
     #[inline(always)]
-    fn add_four(&mut self, item: &impl Fn(usize, usize) -> L, first: usize, kind: usize) -> L {
-        let (ones, early_twos) = full_add(self.0[0], item(first, kind), item(first + 1, kind));
-        let (ones, late_twos) = full_add(ones, item(first + 2, kind), item(first + 3, kind));
-        let (twos, fours) = full_add(self.0[1], early_twos, late_twos);
-        (self.0[0], self.0[1]) = (ones, twos);
-        fours
+    fn add_pair<const KINDS: usize>(
+        totals: &mut [Self; KINDS],
+        bit: usize,
+        mut early: [L; KINDS],
+        late: [L; KINDS],
+    ) -> [L; KINDS] {
+        for kind in 0..KINDS {
+            (totals[kind].0[bit], early[kind]) =
+                L::full_add(totals[kind].0[bit], early[kind], late[kind]);
+        }
+        early
     }
 
     /// The same number in more or fewer bits.
@@ -136,12 +133,11 @@ impl<L: Lanes, const BITS: usize> Number<L, BITS> {
     pub fn plus<const OTHER: usize>(mut self, other: Number<L, OTHER>, place: usize) -> Self {
         let mut carry = L::none();
         for bit in place..BITS {
-            let addend = if bit - place < OTHER {
-                other.0[bit - place]
-            } else {
-                L::none()
+            (self.0[bit], carry) = match bit - place {
+                0 => (self.0[bit] ^ other.0[0], self.0[bit] & other.0[0]),
+                low if low < OTHER => L::full_add(self.0[bit], other.0[low], carry),
+                _ => (self.0[bit] ^ carry, self.0[bit] & carry),
             };
-            (self.0[bit], carry) = full_add(self.0[bit], addend, carry);
         }
         self
     }
@@ -151,11 +147,7 @@ impl<L: Lanes, const BITS: usize> Number<L, BITS> {
     pub fn minus(mut self, other: Self) -> (Self, L) {
         let mut borrow = L::none();
         for bit in 0..BITS {
-            let differ = self.0[bit] ^ other.0[bit];
-            (self.0[bit], borrow) = (
-                differ ^ borrow,
-                (other.0[bit] & differ) | borrow.except(differ),
-            );
+            (self.0[bit], borrow) = L::full_subtract(self.0[bit], other.0[bit], borrow);
         }
         (self, borrow)
     }
@@ -222,11 +214,4 @@ impl<L: Lanes, const BITS: usize> Number<L, BITS> {
         }
         any
     }
-}
-
-/// The number that `planes` hold in one lane.
-pub(super) fn in_lane(planes: &[Plane], lane: usize) -> usize {
-    planes.iter().rev().fold(0, |number, plane| {
-        2 * number + usize::from(plane.members().contains(lane))
-    })
 }

@@ -5,109 +5,152 @@
 
 use super::number::Number;
 use crate::Network;
-use crate::simd::{Lanes, Plane};
+use crate::simd::BitLanes;
 use std::ops::Range;
 
-/// A sub-network whose components are numbered from 0: inputs first, then outputs.
+/// A sub-network whose *members* are numbered from 0: inputs first, then outputs. Each member lists
+/// its neighbours. A side is sorted by the length of those lists, so that the branches of a loop
+/// over a list go the same way for one member after another.
 #[derive(Default)]
 pub(super) struct Scope {
     /// Each member's number in the whole network, which counts its outputs after its inputs.
     members: Vec<u32>,
-    /// Each component's number in the scope, or `OUTSIDE`.
+    /// Each component's number in the scope, or the number of members if it is outside.
     places: Vec<u32>,
     input_count: usize,
     largest_degree: usize,
     /// Whether each member lists the members of the other side that are not its neighbours.
     lists_gaps: bool,
-    starts: Vec<u32>,
-    /// Every entry up to the last start is below `members.len()`.
-    neighbours: Vec<u32>,
+    runs: [Vec<Run>; 2],
+    /// The members' lists, end to end. An entry is a member's number times `plane_bytes`.
+    entries: Vec<u32>,
+    plane_bytes: usize,
+    entry_count: usize,
+    /// Room for the length of each component's list.
+    lengths: Vec<u32>,
 }
 
-const OUTSIDE: u32 = u32::MAX;
+/// Members whose lists have the same length.
+struct Run {
+    members: Range<usize>,
+    length: usize,
+    first_entry: usize,
+}
 
 impl Scope {
     /// An empty scope. One that `lists_gaps` must be fitted to the complement of its network.
-    pub fn new(lists_gaps: bool) -> Scope {
+    pub fn new(lists_gaps: bool, component_count: usize) -> Scope {
         Scope {
             lists_gaps,
+            places: vec![0; component_count.next_multiple_of(8)],
+            lengths: vec![0; component_count],
             ..Scope::default()
         }
     }
 
-    /// Makes the scope hold every component that is `open` in some lane, and few others.
-    #[inline(always)]
-    pub fn fit<L: Lanes>(&mut self, network: &Network, open: &[Plane]) {
-        let (mut wanted, mut missing) = (0, self.places.is_empty());
-        for (plane, &place) in open.iter().zip(&self.places) {
-            let is_open = L::load(plane).any();
-            wanted += usize::from(is_open);
-            missing |= is_open & (place == OUTSIDE);
-        }
-        // A rebuild also costs the branch predictor what it has learnt of the rows' lengths.
-        if missing || wanted * 8 + 32 < self.members.len() * 7 {
-            self.rebuild(network, |component| open[component].any());
-        }
-    }
-
     /// The scope of a whole network.
-    pub fn whole(network: &Network) -> Scope {
-        let mut scope = Scope::default();
-        scope.rebuild(network, |_| true);
+    pub fn whole<L: BitLanes>(network: &Network) -> Scope {
+        let component_count = network.inputs().len() + network.outputs().len();
+        let mut scope = Scope::new(false, component_count);
+        scope.fit::<L>(network, &vec![true; component_count]);
         scope
     }
 
-    fn rebuild(&mut self, network: &Network, wanted: impl Fn(usize) -> bool) {
-        let first_output = network.inputs().len();
-        let component_count = first_output + network.outputs().len();
-        self.places.resize(component_count, OUTSIDE);
-        self.members.resize(component_count, 0);
-        let mut len = 0;
-        for (component, place) in self.places.iter_mut().enumerate() {
-            let is_wanted = wanted(component);
-            *place = if is_wanted { len as u32 } else { OUTSIDE };
-            self.members[len] = component as u32;
-            len += usize::from(is_wanted);
+    /// Makes the scope hold every component that `is_open`, and few others.
+    #[inline(always)]
+    pub fn fit<L: BitLanes>(&mut self, network: &Network, is_open: &[bool]) {
+        let len = self.members.len();
+        let (mut wanted, mut missing) = (0u32, false);
+        for (&is_open, &place) in is_open.iter().zip(&self.places) {
+            wanted += u32::from(is_open);
+            missing |= is_open & (place == len as u32);
         }
-        self.members.truncate(len);
-        self.input_count = self
-            .members
-            .partition_point(|&member| (member as usize) < first_output);
+        // A rebuild also costs the branch predictor what it has learnt of the lists' lengths.
+        if missing || wanted as usize * 16 + 16 < len * 15 {
+            self.plane_bytes = L::BYTES;
+            self.sort_members(network, is_open);
+            self.write_lists(network, is_open);
+        }
+    }
 
-        self.neighbours.resize(2 * network.task_count() + 1, 0);
-        self.starts.resize(len + 1, 0);
-        self.largest_degree = 0;
-        let (input_places, output_places) = self.places.split_at(first_output);
-        let mut end = 0;
-        for (index, &member) in self.members.iter().enumerate() {
-            let (row, places) = match (member as usize).checked_sub(first_output) {
-                None => (network.inputs().neighbours(member as usize), output_places),
-                Some(output) => (network.outputs().neighbours(output), input_places),
-            };
-            let start = end;
-            for &neighbour in row {
-                let place = places[neighbour as usize];
-                self.neighbours[end] = place;
-                end += usize::from(place != OUTSIDE);
+    /// Numbers the `wanted` components by side, and then from the longest list to the shortest.
+    fn sort_members(&mut self, network: &Network, wanted: &[bool]) {
+        let firsts = [0, network.inputs().len()];
+        let len = wanted.iter().filter(|&&is_wanted| is_wanted).count();
+        self.members.resize(len, 0);
+        self.places.fill(len as u32);
+        (self.entry_count, self.largest_degree) = (0, 0);
+        let (mut next, mut starts) = (0, Vec::new());
+        for (index, side) in network.sides().iter().enumerate() {
+            let (first, across) = (firsts[index], &wanted[firsts[1 - index]..]);
+            let components = || (first..first + side.len()).filter(|&component| wanted[component]);
+            starts.clear();
+            for component in components() {
+                let row = side.neighbours(component - first).iter();
+                let length: u32 = row.map(|&other| u32::from(across[other as usize])).sum();
+                self.lengths[component] = length;
+                starts.resize(starts.len().max(length as usize + 1), 0);
+                starts[length as usize] += 1;
             }
-            self.starts[index + 1] = end as u32;
-            let others = if index < self.input_count {
-                len - self.input_count
-            } else {
-                self.input_count
-            };
-            let degree = if self.lists_gaps {
-                others - (end - start)
-            } else {
-                end - start
-            };
-            self.largest_degree = self.largest_degree.max(degree);
+            self.runs[index].clear();
+            for (length, start) in starts.iter_mut().enumerate().rev() {
+                let members = next..next + std::mem::replace(start, next);
+                let (first_entry, count) = (self.entry_count, members.len());
+                (next, self.entry_count) = (members.end, first_entry + length * count);
+                self.runs[index].extend((count > 0).then_some(Run {
+                    members,
+                    length,
+                    first_entry,
+                }));
+            }
+            for component in components() {
+                let place = &mut starts[self.lengths[component] as usize];
+                (self.members[*place], self.places[component]) = (component as u32, *place as u32);
+                *place += 1;
+            }
+            if index == 0 {
+                self.input_count = next;
+            }
         }
+        for (runs, others) in self
+            .runs
+            .iter()
+            .zip([len - self.input_count, self.input_count])
+        {
+            let degrees = runs.iter().map(|run| match self.lists_gaps {
+                true => others - run.length,
+                false => run.length,
+            });
+            self.largest_degree = degrees.fold(self.largest_degree, usize::max);
+        }
+    }
+
+    fn write_lists(&mut self, network: &Network, wanted: &[bool]) {
+        self.entries.resize(2 * network.task_count() + 1, 0);
+        let firsts = [0, network.inputs().len()];
+        let (sides, mut end) = (self.sides(), 0);
+        for (index, side) in network.sides().iter().enumerate() {
+            let places = &self.places[firsts[1 - index]..wanted.len()];
+            for &member in &self.members[sides[index].clone()] {
+                for &other in side.neighbours(member as usize - firsts[index]) {
+                    // Without a branch, which would be unpredictable.
+                    let place = places[other as usize] as usize;
+                    self.entries[end] = (place * self.plane_bytes) as u32;
+                    end += usize::from(place < self.members.len());
+                }
+            }
+        }
+        assert_eq!(end, self.entry_count);
     }
 
     /// Each member's number in the whole network.
     pub fn members(&self) -> &[u32] {
         &self.members
+    }
+
+    /// Each component's number in the scope, or the number of members, in groups of eight.
+    pub fn places(&self) -> &[[u32; 8]] {
+        self.places.as_chunks().0
     }
 
     /// The members that are inputs, and those that are outputs.
@@ -125,68 +168,95 @@ impl Scope {
 
     /// The edges, or the gaps, that are listed.
     pub fn listed_count(&self) -> usize {
-        self.starts[self.members.len()] as usize / 2
+        self.entry_count / 2
     }
 
-    /// `items`, which has an item for each member, as seen through one member's list.
+    /// Visits the members of `side` in order, each with the `planes` of those that it lists.
     #[inline(always)]
-    pub fn listed<'a, Item>(&'a self, member: usize, items: &'a [Item]) -> Listed<'a, Item> {
-        assert!(items.len() >= self.members.len());
-        let row = &self.neighbours[self.starts[member] as usize..self.starts[member + 1] as usize];
-        Listed { row, items }
-    }
-}
-
-/// The items of the members in one list. Every entry of `row` is an index into `items`.
-pub(super) struct Listed<'a, Item> {
-    row: &'a [u32],
-    items: &'a [Item],
-}
-
-impl<Item> Listed<'_, Item> {
-    /// # Safety
-    /// `index` must be below the length of `row`.
-    #[inline(always)]
-    unsafe fn item(&self, index: usize) -> &Item {
-        // SAFETY: the caller bounds `index`, and `Scope::listed` checked that `items` covers the scope.
-        unsafe {
-            self.items
-                .get_unchecked(*self.row.get_unchecked(index) as usize)
+    pub fn each<L: BitLanes, const KINDS: usize>(
+        &self,
+        side: usize,
+        planes: [&[L]; KINDS],
+        mut visit: impl FnMut(usize, Listed<L, KINDS>),
+    ) {
+        assert!(self.members.is_empty() || self.plane_bytes == L::BYTES);
+        for planes in planes {
+            assert!(planes.len() >= self.members.len());
+        }
+        for run in &self.runs[side] {
+            let mut entries = &self.entries[run.first_entry..];
+            for member in run.members.clone() {
+                let list;
+                (list, entries) = entries.split_at(run.length);
+                visit(member, Listed { list, planes });
+            }
         }
     }
 }
 
-impl<const KINDS: usize> Listed<'_, [Plane; KINDS]> {
+/// The planes of the members in one list. Each of `planes` has a plane for every member.
+pub(super) struct Listed<'a, L, const KINDS: usize> {
+    list: &'a [u32],
+    planes: [&'a [L]; KINDS],
+}
+
+impl<L: BitLanes, const KINDS: usize> Listed<'_, L, KINDS> {
+    /// # Safety
+    /// `index` must be below the length of the list.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "an adaptor might not inline")]
+    unsafe fn item(&self, index: usize) -> [L; KINDS] {
+        let mut item = [L::none(); KINDS];
+        for kind in 0..KINDS {
+            // SAFETY: the caller bounds `index`, the entry names a member, and `Scope::each` checked
+            // the size of a plane and that `planes` cover the members.
+            item[kind] = unsafe {
+                let entry = *self.list.get_unchecked(index) as usize;
+                *self.planes[kind].as_ptr().byte_add(entry)
+            };
+        }
+        item
+    }
+
     /// How many are set, in each lane, for each kind of plane.
     #[inline(always)]
-    pub fn count_each<L: Lanes, const BITS: usize>(self) -> [Number<L, BITS>; KINDS] {
+    pub fn count_each<const BITS: usize>(self) -> [Number<L, BITS>; KINDS] {
         Number::count_each(
-            self.row.len(),
+            self.list.len(),
+            // SAFETY: `Number::count_each` asks only for indices below the length it is given.
             #[inline(always)]
-            |index, kind| {
-                // SAFETY: `Number::count_each` asks only for indices below the length it is given.
-                L::load(unsafe { &self.item(index)[kind] })
-            },
+            |index| unsafe { self.item(index) },
         )
     }
 }
 
-impl Listed<'_, Plane> {
+impl<L: BitLanes> Listed<'_, L, 1> {
     /// The lanes in which at least one is set, and those in which at least two are.
     #[inline(always)]
-    pub fn one_and_two<L: Lanes>(self) -> (L, L) {
-        let (mut one, mut two) = (L::none(), L::none());
-        for index in 0..self.row.len() {
-            // SAFETY: the loop bounds `index`.
-            let plane = L::load(unsafe { self.item(index) });
-            (one, two) = (one | plane, two | (one & plane));
+    fn one_and_two(self) -> (L, L) {
+        let (len, mut one, mut two) = (self.list.len(), L::none(), L::none());
+        if len % 2 == 1 {
+            // SAFETY: the list is not empty.
+            [one] = unsafe { self.item(len - 1) };
+        }
+        for pair in 0..len / 2 {
+            // SAFETY: the loop bounds both indices.
+            let ([a], [b]) = unsafe { (self.item(2 * pair), self.item(2 * pair + 1)) };
+            (one, two) = (one | a | b, two | (one & (a | b)) | (a & b));
         }
         (one, two)
     }
 
     /// The lanes in which any is set.
     #[inline(always)]
-    pub fn any<L: Lanes>(self) -> L {
+    pub fn any(self) -> L {
         self.one_and_two().0
+    }
+
+    /// The lanes in which exactly one is set.
+    #[inline(always)]
+    pub fn just_one(self) -> L {
+        let (one, two) = self.one_and_two();
+        one.except(two)
     }
 }

@@ -1,48 +1,45 @@
 //! Counts, for each member of a scope, the neighbours that are set in each lane.
 //!
 //! A dense scope lists each member's gaps instead, and a count is the whole side's less the gaps'.
+#![allow(clippy::needless_range_loop, reason = "an adaptor might not inline")]
 
 use super::number::Number;
 use super::scope::Scope;
-use crate::simd::{Lanes, Plane};
+use crate::simd::BitLanes;
 
-/// `KINDS` planes for each member, ready to be counted in numbers of `BITS` bits.
-pub(super) struct Tally<'a, L, const BITS: usize, const KINDS: usize> {
-    scope: &'a Scope,
-    planes: &'a [[Plane; KINDS]],
-    /// The counts over the other side, if the scope lists gaps. They may wrap, as the gaps' do.
-    totals: Option<[Number<L, BITS>; KINDS]>,
-}
-
-impl<'a, L: Lanes, const BITS: usize, const KINDS: usize> Tally<'a, L, BITS, KINDS> {
-    /// A tally for the members of `side`.
-    #[inline(always)]
-    pub fn new(scope: &'a Scope, side: usize, planes: &'a [[Plane; KINDS]]) -> Self {
-        let mut totals = None;
-        if scope.lists_gaps() {
-            let others = &planes[scope.sides()[1 - side].clone()];
-            totals = Some(Number::count_each(
+/// Gives each member of `side` to `visit`, with its count of each kind of `planes`.
+#[inline(always)]
+pub(super) fn tally<L: BitLanes, const BITS: usize, const KINDS: usize>(
+    scope: &Scope,
+    side: usize,
+    planes: [&[L]; KINDS],
+    mut visit: impl FnMut(usize, [Number<L, BITS>; KINDS]),
+) {
+    // These may wrap, as the gaps' counts do.
+    let mut totals = [Number::zero(); KINDS];
+    let lists_gaps = scope.lists_gaps();
+    if lists_gaps {
+        for kind in 0..KINDS {
+            let others = &planes[kind][scope.sides()[1 - side].clone()];
+            totals[kind] = Number::count(
                 others.len(),
                 #[inline(always)]
-                |other, kind| L::load(&others[other][kind]),
-            ));
-        }
-        Tally {
-            scope,
-            planes,
-            totals,
+                |other| others[other],
+            );
         }
     }
-
-    #[inline(always)]
-    #[allow(clippy::needless_range_loop, reason = "an adaptor might not inline")]
-    pub fn of(&self, member: usize) -> [Number<L, BITS>; KINDS] {
-        let mut counts = self.scope.listed(member, self.planes).count_each();
-        if let Some(totals) = &self.totals {
-            for kind in 0..KINDS {
-                counts[kind] = totals[kind].minus(counts[kind]).0;
+    scope.each(
+        side,
+        planes,
+        #[inline(always)]
+        |member, listed| {
+            let mut counts = listed.count_each();
+            if lists_gaps {
+                for kind in 0..KINDS {
+                    counts[kind] = totals[kind].minus(counts[kind]).0;
+                }
             }
-        }
-        counts
-    }
+            visit(member, counts);
+        },
+    );
 }
