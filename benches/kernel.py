@@ -1,7 +1,7 @@
 """Time the exact search of fresh `regular` networks: kernel.py [TABLE...] [--seed S].
 
-Tables: baseline, small, figure3, threads and hundred. The first three compare with the
-binary that BASELINE names. `hundred` takes most of an hour.
+Tables: dense, sparse, small, figure3, threads and hundred. The first four compare with
+the binary that BASELINE names. `hundred` takes half an hour.
 """
 
 import argparse
@@ -64,9 +64,17 @@ def beside_baseline(cells: Sequence[tuple[int, int]], seed: int, count: int) -> 
     print(f"| geometric mean | | | | {statistics.geometric_mean(ratios):.3g} |")
 
 
-def baseline(seed: int) -> None:
-    """One hard network in each cell."""
-    beside_baseline([(n, p) for n in (72, 80) for p in (5, 6, 8, 10, 14)], seed, 1)
+def dense(seed: int) -> None:
+    """Three networks in each cell, at densities from 0.19 to 0.35."""
+    overlaps = {60: (12, 16, 21), 70: (14, 19, 24), 80: (16, 22, 28), 90: (24, 31)}
+    cells = [(n, p) for n in overlaps for p in overlaps[n]]
+    beside_baseline([*cells, (100, 30), (100, 35)], seed, 3)
+
+
+def sparse(seed: int) -> None:
+    """One network in each cell, at densities up to 0.15."""
+    cells = [(72, 5), (72, 8), (72, 10), (80, 5), (80, 8), (80, 10), (80, 11), (80, 12)]
+    beside_baseline(cells, seed, 1)
 
 
 def small(seed: int) -> None:
@@ -112,7 +120,7 @@ def hundred(seed: int) -> None:
 
 
 TABLES: dict[str, Callable[[int], None]] = {
-    table.__name__: table for table in (baseline, small, figure3, threads, hundred)
+    table.__name__: table for table in (dense, sparse, small, figure3, threads, hundred)
 }
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 //! The depth-first search, written once for both ways to work on many nodes together.
 
 use super::partners::Pairing;
+use super::screen::Screen;
 use super::{Node, Question};
 use crate::Task;
 use crate::driver::Slice;
@@ -9,6 +10,9 @@ use crate::mask::Mask;
 /// Stranded components are rare in most networks, so the search looks for them only this often,
 /// until a look pays.
 const BATCHES_BETWEEN_LOOKS: u32 = 32;
+
+/// More complete nodes than this in one batch are worth a look for stranded components first.
+const MOST_SCREENED_SINGLY: usize = 16;
 
 /// Nodes that wait, in depth-first order. The last is the first to be explored.
 pub(super) trait Waiting: Sized {
@@ -59,8 +63,8 @@ pub(super) trait Batch<'a, const WORDS: usize> {
     /// The lanes that need no more tasks, among others that hold no node.
     fn complete(&self) -> Mask<WORDS>;
 
-    /// The inputs and the outputs that one lane has chosen.
-    fn chosen(&self, lane: usize) -> [Vec<u32>; 2];
+    /// The side and number of each component that one lane has chosen.
+    fn chosen(&self, lane: usize) -> impl Iterator<Item = (usize, usize)>;
 
     /// Those of `lanes` in which a chosen component has no neighbour to itself, and so no partner.
     fn stranded(&mut self, lanes: Mask<WORDS>) -> Mask<WORDS>;
@@ -90,7 +94,7 @@ pub(super) fn explore<'a, B: Batch<'a, WORDS>, const WORDS: usize>(
 ) -> Slice<Node, Vec<Task>> {
     let mut batch = B::new(question);
     let (mut nodes, mut batches_until_look) = (0, BATCHES_BETWEEN_LOOKS / 4);
-    let mut rest = Vec::new();
+    let (mut rest, mut screen) = (Vec::new(), Screen::default());
     let mut count = batch.pop(&mut stack);
     loop {
         nodes += count.max(B::FEWEST_CHARGED) as u64 * batch.node_cost() / B::NODES_PER_CHARGE;
@@ -102,11 +106,16 @@ pub(super) fn explore<'a, B: Batch<'a, WORDS>, const WORDS: usize>(
             let paid = 17 * stranded.len() > count;
             batches_until_look = if paid { 1 } else { BATCHES_BETWEEN_LOOKS };
             alive -= stranded;
-        } else if !complete.is_empty() {
+        } else if complete.len() > MOST_SCREENED_SINGLY {
             alive -= batch.stranded(complete);
             batches_until_look = 1;
         }
         for lane in complete & alive {
+            if let Some([inputs, outputs]) = question.rows()
+                && !screen.passes([inputs, outputs], batch.chosen(lane), &mut nodes)
+            {
+                continue;
+            }
             let pairing = Pairing::of(batch.chosen(lane));
             let paired = pairing.explore(question.network, limit.saturating_sub(nodes));
             nodes += paired.nodes;

@@ -12,18 +12,21 @@ mod batch;
 mod estimate;
 mod partners;
 mod priced;
+mod screen;
 mod sliced;
 mod small;
 #[cfg(test)]
 mod tests;
 
 use crate::driver::{Slice, Tree};
+use crate::mask::Mask;
 use crate::simd::Level;
 use crate::{Monitor, Network, Task};
 use batch::{Batch, Waiting};
 use partners::Pairing;
 use serde::{Deserialize, Serialize};
 pub(crate) use small::SmallSearch;
+use std::sync::OnceLock;
 
 /// Past this many tasks, one batch would delay a cancellation, and no proof is in reach.
 const MAX_TASKS: usize = 1 << 20;
@@ -40,6 +43,7 @@ pub(crate) struct Question<'a> {
     size: usize,
     level: Level,
     form: Form,
+    rows: OnceLock<[Vec<Mask<2>>; 2]>,
 }
 
 /// The form of the nodes, and what it prepares from the network.
@@ -110,7 +114,16 @@ impl<'a> Question<'a> {
             size,
             level,
             form,
+            rows: OnceLock::new(),
         }
+    }
+
+    /// Each component's neighbours, by side, if they fit a mask.
+    fn rows(&self) -> Option<&[Vec<Mask<2>>; 2]> {
+        let sides = self.network.sides().each_ref();
+        let mask = |row: &[u32]| row.iter().map(|&neighbour| neighbour as usize).collect();
+        let rows = || sides.map(|side| side.rows().map(mask).collect());
+        (sides.iter().all(|side| side.len() <= 128)).then(|| self.rows.get_or_init(rows))
     }
 
     /// The node with every component open.

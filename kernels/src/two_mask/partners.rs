@@ -26,8 +26,10 @@ pub(super) struct Paired {
 }
 
 impl Pairing {
-    pub(super) fn of(chosen: [Vec<u32>; 2]) -> Pairing {
-        let tasks = Vec::new();
+    /// Takes the side and number of each chosen component.
+    pub(super) fn of(components: impl Iterator<Item = (usize, usize)>) -> Pairing {
+        let (mut chosen, tasks) = ([Vec::new(), Vec::new()], Vec::new());
+        components.for_each(|(side, component)| chosen[side].push(component as u32));
         Pairing { chosen, tasks }
     }
 

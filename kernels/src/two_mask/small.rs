@@ -4,6 +4,7 @@
 //! those of `prune` and `branch`. Rather than decide one size, it raises the size as it finds tasks.
 
 use super::partners::Pairing;
+use super::screen::Screen;
 use crate::driver::Budget;
 use crate::mask::Mask;
 use crate::simd::{Bytes, LaneWork, Lanes, Level, compiled};
@@ -62,16 +63,18 @@ impl<const HALVES: usize> LaneWork for InHalves<'_, HALVES> {
             } = self.0;
             let rows = Rows::new(network);
             let mut node = Node::<L, HALVES>::root(&rows);
+            let (mut screen, sets) = (
+                Screen::default(),
+                rows.sets.each_ref().map(|sets| &sets[..]),
+            );
             let mut waiting = Vec::with_capacity(32);
             let (mut nodes, limit) = (0, budget.left());
             while nodes < limit {
                 nodes += 1;
                 let chosen_count = node.chosen[0].len() + node.chosen[1].len();
-                if chosen_count > witness.len() && rows.leaves_partners(node.chosen) {
-                    let chosen = node
-                        .chosen
-                        .map(|side| side.into_iter().map(|member| member as u32).collect());
-                    let paired = Pairing::of(chosen).explore(network, limit - nodes);
+                if chosen_count > witness.len() && screen.passes(sets, node.chosen(), &mut nodes) {
+                    let paired =
+                        Pairing::of(node.chosen()).explore(network, limit.saturating_sub(nodes));
                     if !paired.rest.is_empty() {
                         break;
                     }
@@ -139,19 +142,6 @@ impl Rows {
         }
         sum
     }
-
-    /// Whether each chosen component has a neighbour to itself: a quick test before a pairing.
-    fn leaves_partners(&self, chosen: [Mask<1>; 2]) -> bool {
-        chosen.into_iter().zip(&self.sets).all(|(chosen, sets)| {
-            let mut rows = chosen.into_iter().map(|member| sets[member]);
-            let (_, shared) = rows
-                .clone()
-                .fold((Mask::EMPTY, Mask::EMPTY), |(one, two), row| {
-                    (one | row, two | (one & row))
-                });
-            rows.all(|row| !(row - shared).is_empty())
-        })
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -167,6 +157,12 @@ impl<L: Lanes, const HALVES: usize> Node<L, HALVES> {
             degrees: [rows.sum(1, u64::MAX), rows.sum(0, u64::MAX)],
             chosen: [Mask::EMPTY; 2],
         }
+    }
+
+    /// The side and number of each chosen component.
+    fn chosen(&self) -> impl Iterator<Item = (usize, usize)> + use<L, HALVES> {
+        let sides = self.chosen.into_iter().enumerate();
+        sides.flat_map(|(side, members)| members.into_iter().map(move |member| (side, member)))
     }
 
     /// Closes components that have too many neighbours, until none has. Returns whether `need` remain.

@@ -194,7 +194,7 @@ fn a_pairing_pauses_and_goes_on() {
     let rows = own.chain([vec![15, 16, 17, 18], vec![15, 16, 18]]);
     let network = Network::from_rows(19, rows).unwrap();
     let question = Question::new(&network, 7, Level::Portable);
-    let pairing = || Node::Pairing(Pairing::of([Vec::from_iter(0..6), vec![18]]));
+    let pairing = || Node::Pairing(Pairing::of((0..6).map(|input| (0, input)).chain([(1, 18)])));
     let slice = question.explore(pairing(), 1);
     assert!(slice.found.is_none() && !slice.rest.is_empty());
     for limit in [1, 5, u64::MAX] {

@@ -204,12 +204,9 @@ impl<'a> batch::Batch<'a, 1> for Batch<'a> {
         even_lanes(self.complete)
     }
 
-    fn chosen(&self, lane: usize) -> [Vec<u32>; 2] {
-        let mut sides = [Vec::new(), Vec::new()];
-        for component in self.chosen_components(lane) {
-            sides[component / MAX_SIDE].push((component % MAX_SIDE) as u32);
-        }
-        sides
+    fn chosen(&self, lane: usize) -> impl Iterator<Item = (usize, usize)> {
+        let components = self.chosen_components(lane);
+        components.map(|component| (component / MAX_SIDE, component % MAX_SIDE))
     }
 
     fn stranded(&mut self, lanes: Mask<1>) -> Mask<1> {

@@ -80,14 +80,11 @@ impl<'a> batch::Batch<'a, { BIT_LANES / 64 }> for Batch<'a> {
         self.nodes.complete()
     }
 
-    fn chosen(&self, lane: usize) -> [Vec<u32>; 2] {
+    fn chosen(&self, lane: usize) -> impl Iterator<Item = (usize, usize)> {
         let inputs = self.question.network.inputs().len();
-        [0..inputs, inputs..component_count(self.question)].map(|side| {
-            (0..)
-                .zip(side)
-                .filter(|&(_, component)| self.nodes.has_chosen(lane, component))
-                .map(|(component, _)| component)
-                .collect()
+        self.nodes.chosen_by(lane).map(move |component| {
+            let side = usize::from(component >= inputs);
+            (side, component - side * inputs)
         })
     }
 

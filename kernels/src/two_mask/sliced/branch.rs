@@ -13,10 +13,12 @@ use crate::simd::{BitLanes, compiled};
 pub(super) const SPARE_OFFSET: usize = 8;
 
 /// Sets `picked` for one `open` member in each lane that has an edge left, and returns those lanes.
-/// `weights` is room for two planes of each member.
+/// `ones` and `fours` are room for a plane of each member. A count of neighbours of low degree may
+/// wrap at `LOW` bits, which only spoils the choice.
 pub(super) fn pick<
     L: BitLanes,
     const DEGREE: usize,
+    const LOW: usize,
     const SCORE: usize,
     const COUNT: usize,
     const MERIT: usize,
@@ -47,7 +49,7 @@ pub(super) fn pick<
                 continue;
             }
             let mut best = Number::<L, SCORE>::zero();
-            tally::<L, DEGREE, 2>(
+            tally::<L, LOW, 2>(
                 scope,
                 side,
                 [ones, fours],

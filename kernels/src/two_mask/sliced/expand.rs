@@ -32,21 +32,22 @@ impl BitWork for Expansion<'_> {
         let [inputs, outputs] = self.scope.sides();
         let largest_count = inputs.len().max(outputs.len()) + SPARE_OFFSET;
         match (self.scope.largest_degree(), largest_count) {
-            (0..16, 0..128) => self.expand::<L, 4, 7, 7, 11, 14>(),
-            (0..32, 0..128) => self.expand::<L, 5, 8, 7, 12, 15>(),
-            (0..16, 0..256) => self.expand::<L, 4, 7, 8, 12, 15>(),
-            (0..64, 0..256) => self.expand::<L, 6, 9, 8, 14, 17>(),
-            _ => self.expand::<L, 12, 15, 13, 25, 28>(),
+            (0..16, 0..128) => self.expand::<L, 4, 3, 6, 7, 11, 13>(),
+            (0..32, 0..128) => self.expand::<L, 5, 3, 7, 7, 12, 14>(),
+            (0..16, 0..256) => self.expand::<L, 4, 3, 6, 8, 12, 14>(),
+            (0..64, 0..256) => self.expand::<L, 6, 4, 8, 8, 14, 16>(),
+            _ => self.expand::<L, 12, 12, 15, 13, 25, 28>(),
         }
     }
 }
 
 impl Expansion<'_> {
-    /// Works with the bits of a degree, a score (three more), a count, a degree times a count,
-    /// and a score times a count.
+    /// Works with the bits of a degree, a count of neighbours of low degree, a score, a count of
+    /// members, a degree times that count, and a score times that count.
     fn expand<
         L: BitLanes,
         const DEGREE: usize,
+        const LOW: usize,
         const SCORE: usize,
         const COUNT: usize,
         const EDGES: usize,
@@ -54,7 +55,10 @@ impl Expansion<'_> {
     >(
         self,
     ) -> [LaneSet; 2] {
-        const { assert!(SCORE == DEGREE + 3 && EDGES == DEGREE + COUNT && MERIT == SCORE + COUNT) };
+        const {
+            assert!((1 << DEGREE) + 5 * (1 << LOW) <= 1 << SCORE);
+            assert!(EDGES == DEGREE + COUNT && MERIT == SCORE + COUNT);
+        }
         let (scope, len) = (self.scope, self.scope.members().len());
         if self.scratch.len() < (DEGREE + 1) * len {
             self.scratch.resize((DEGREE + 1) * len, Row::ZERO);
@@ -71,7 +75,7 @@ impl Expansion<'_> {
                 }
                 let need = self.nodes.needs::<L, COUNT>(part);
                 count_degrees(scope, without, degrees);
-                let has_edge = pick::<L, DEGREE, SCORE, COUNT, MERIT>(
+                let has_edge = pick::<L, DEGREE, LOW, SCORE, COUNT, MERIT>(
                     scope,
                     self.only_side,
                     without,

@@ -7,6 +7,7 @@
 use super::number::Number;
 use super::scope::Scope;
 use super::stack::Stack;
+use crate::mask::Mask;
 use crate::simd::{BIT_LANES, BitLanes, LaneSet, Row, compiled};
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
@@ -132,8 +133,14 @@ impl Nodes {
         u16::from_le_bytes([0, 1].map(|row| self.byte(row, lane))).into()
     }
 
-    pub fn has_chosen(&self, lane: usize, component: usize) -> bool {
-        self.byte(NEED_BYTES + component / 8, lane) >> (component % 8) & 1 == 1
+    /// The components that one node has chosen.
+    pub fn chosen_by(&self, lane: usize) -> impl Iterator<Item = usize> {
+        (0..self.groups).step_by(8).flat_map(move |first| {
+            let groups = (first..self.groups.min(first + 8)).rev();
+            let bytes = groups.map(|group| u64::from(self.byte(NEED_BYTES + group, lane)));
+            let word = Mask([bytes.fold(0, |word, byte| word << 8 | byte)]);
+            word.into_iter().map(move |bit| 8 * first + bit)
+        })
     }
 
     /// The planes of one group of chosen components.
