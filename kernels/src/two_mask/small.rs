@@ -207,15 +207,10 @@ impl<L: Lanes, const HALVES: usize> Node<L, HALVES> {
     #[inline(always)]
     fn best(&self, rows: &Rows, side: usize, need: u32) -> (u32, usize) {
         let (own, other) = (self.degrees[side], self.degrees[1 - side]);
-        let above = [
-            other.above(0),
-            other.above(1),
-            other.above(2),
-            other.above(3),
-        ];
+        let above = [other.above(0), other.above(1), other.above(2)];
         let mut scores = own;
-        for member in Mask([above[0] & !above[3]]) {
-            let extra = 6 - 4 * (above[1] >> member & 1) - (above[2] >> member & 1);
+        for member in Mask([above[0] & !above[2]]) {
+            let extra = 4 - 3 * (above[1] >> member & 1);
             scores = scores
                 .plus(Bytes::splat(extra as u8).except(rows.row(1 - side, member).at_most(0)));
         }
@@ -223,7 +218,7 @@ impl<L: Lanes, const HALVES: usize> Node<L, HALVES> {
         let best = scores.largest();
         let member = scores.equal(Bytes::splat(best)).places().trailing_zeros();
         (
-            u32::from(best) * (own.above(0).count_ones() + 4 - need),
+            u32::from(best) * (own.above(0).count_ones() + 8 - need),
             member as usize,
         )
     }
