@@ -26,6 +26,7 @@ class Proof:
     capacity: int
     nodes: int
     seconds: float
+    cpu_seconds: float
 
 
 def prove(
@@ -38,13 +39,14 @@ def prove(
             cell = f"--n {n} --p {p} --seed {seed} --sample {sample}"
             path.write_text(stroop(f"generate {cell}").stdout)
         flags = ["--format", "matrix", "--threads", threads, "--budget", UNLIMITED]
-        lines = run([binary, "solve", *paths, "--json", *flags]).stdout.splitlines()
-    results = [json.loads(line) for line in lines]
+        done = run([binary, "solve", *paths, "--json", *flags])
+    results = [json.loads(line) for line in done.stdout.splitlines()]
     if not all(result["exact"] for result in results):
         raise SystemExit(f"N = {n}, P = {p} ended inexact")
-    return Proof(
-        *(sum(r[key] for r in results) for key in ("lower", "nodes", "seconds"))
+    capacity, nodes, seconds = (
+        sum(result[key] for result in results) for key in ("lower", "nodes", "seconds")
     )
+    return Proof(capacity, nodes, seconds, done.cpu_seconds)
 
 
 def beside_baseline(cells: Sequence[tuple[int, int]], seed: int, count: int) -> None:
@@ -115,7 +117,7 @@ def threads(seed: int) -> None:
 def hundred(seed: int) -> None:
     """A proof at N = 100 for each P, on one thread."""
     proofs = ((p, prove(100, p, seed)) for p in OVERLAPS)
-    rows = ([p, proof.capacity, proof.nodes, proof.seconds] for p, proof in proofs)
+    rows = ([p, proof.capacity, proof.nodes, proof.cpu_seconds] for p, proof in proofs)
     print_table(["P", "capacity", "nodes", "seconds"], rows)
 
 

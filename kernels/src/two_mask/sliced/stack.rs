@@ -4,7 +4,7 @@ use crate::two_mask::Node;
 use crate::two_mask::batch::{Waiting, parts};
 
 /// The nodes in the bottom part of a split stack.
-const SMALLEST_PART: usize = 256;
+const SMALLEST_PART: usize = 64;
 
 /// Nodes of `width` bytes each, stored as `width` rows with one byte of every node. The last node
 /// is the first to be explored.
