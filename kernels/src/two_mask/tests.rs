@@ -144,7 +144,7 @@ fn counts_and_degrees_past_a_byte_do_not_wrap() {
 fn planted_solutions_survive_at_every_list_length_and_number_width() {
     let lengths = (0..=34).chain([61, 62, 63, 64]);
     let narrow = lengths.map(|extra| (6 + extra % 5, extra));
-    let sides = [119, 120, 247, 248].into_iter();
+    let sides = [119, 120, 129, 247, 248, 257].into_iter();
     let wide = sides.flat_map(|side| [14, 15, 30, 31, 62, 63].map(|extra| (side - extra, extra)));
     for (size, extra) in narrow.chain(wide) {
         // The other components have the planted ones' degree, or every planted one as a neighbour.
@@ -157,19 +157,56 @@ fn planted_solutions_survive_at_every_list_length_and_number_width() {
             let tasks = edges.map(|(input, output)| Task { input, output });
             let side = (size + extra) as usize;
             let network = Network::from_tasks(side, side, tasks).unwrap();
-            let decide = |level| {
-                let question = Question::in_form(&network, size as usize, level, None);
-                search(&question, question.root(), 1 << 18)
-            };
-            let first = decide(Level::Portable);
-            let tasks = first.0.as_ref().expect("a solution was planted");
-            assert_eq!(
-                (tasks.len(), check_tasks(&network, tasks)),
-                (size as usize, Ok(()))
-            );
-            oracle::levels().for_each(|level| assert_eq!(decide(level), first));
+            assert_sliced_search_finds(&network, size as usize);
         }
     }
+}
+
+/// Each complete block holds one task, so a child that chooses a component must always survive. Here the
+/// first such child has just over a power of two of edges or components, where a narrow number wraps.
+#[test]
+fn a_choice_survives_where_a_narrower_number_would_wrap() {
+    let with_edges = |(degree, mut edges): (u32, u32)| {
+        let mut widths = [vec![degree], vec![1; 10]].concat();
+        while edges > 0 {
+            widths.push(edges.isqrt().min(degree));
+            edges -= edges.isqrt().min(degree).pow(2);
+        }
+        widths
+    };
+    let sums = [(15, 1 << 10), (31, 1 << 11), (15, 1 << 11), (63, 1 << 13)].map(with_edges);
+    for widths in sums.into_iter().chain([vec![1; 129], vec![1; 257]]) {
+        let mut rows = Vec::new();
+        for &width in &widths {
+            let first = rows.len() as u32;
+            rows.extend((0..width).map(|_| first..first + width));
+        }
+        let network = Network::from_rows(rows.len(), rows).unwrap();
+        for level in oracle::levels() {
+            let question = Question::in_form(&network, 12, level, None);
+            let (mut batch, mut stack) = (
+                sliced::Batch::new(&question),
+                sliced::Batch::root(&question),
+            );
+            for _ in 0..question.size {
+                assert_eq!(batch.pop(&mut stack), 1);
+                let [_, with] = batch.expand(Mask::single(0));
+                assert_eq!(with, Mask::single(0), "{widths:?} {level:?}");
+                batch.push([Mask::EMPTY, with], &mut stack);
+            }
+        }
+    }
+}
+
+fn assert_sliced_search_finds(network: &Network, size: usize) {
+    let decide = |level| {
+        let question = Question::in_form(network, size, level, None);
+        search(&question, question.root(), 1 << 18)
+    };
+    let first = decide(Level::Portable);
+    let tasks = first.0.as_ref().expect("a solution was planted");
+    assert_eq!((tasks.len(), check_tasks(network, tasks)), (size, Ok(())));
+    oracle::levels().for_each(|level| assert_eq!(decide(level), first));
 }
 
 #[test]
