@@ -109,7 +109,8 @@ fn whole(random: &mut Random, weights: &[Weights]) -> Drawn {
 }
 
 /// A graph with up to two loops. It has a triangle, because a graph with two sides may be the same
-/// text as a network, and no lone vertex, because a list could not show one.
+/// text as a network, and no lone vertex, because a list could not show one. Its loops do not
+/// even out its rows, because that is the text of a uniform network.
 fn graph(random: &mut Random, names: &[Names]) -> Option<Drawn> {
     let mut drawn = draw(random, names, &[Weights::Binary]);
     let count = Some(drawn.inputs.len()).filter(|&count| count >= 4)?;
@@ -137,5 +138,8 @@ fn graph(random: &mut Random, names: &[Names]) -> Option<Drawn> {
     for (a, b) in edges {
         (drawn.rows[a][b], drawn.rows[b][a]) = (1.0, 1.0);
     }
-    Some(drawn)
+    let degree = |vertex: usize| drawn.rows[vertex].iter().sum::<f64>();
+    let has_loop = (0..count).any(|vertex| drawn.rows[vertex][vertex] > 0.0);
+    let is_regular = (0..count).all(|vertex| degree(vertex) == degree(0));
+    (!(has_loop && is_regular)).then_some(drawn)
 }

@@ -147,10 +147,10 @@ impl Matrix {
             |&([a, b], value): &Entry| (self.value([b, a]) / value - 1.0).abs() < 1e-6;
         // With a full diagonal it could only be an interference graph. That takes no tolerance, and
         // has the network's own capacity if it is made of full blocks. Otherwise a graph's loops are
-        // few beside its edges.
+        // few beside its edges, and do not even out its rows.
         let is_network = || match loops == self.shape[0] {
             true => has_tolerance || self.is_full_blocks(),
-            false => 2 * loops >= self.entries.len(),
+            false => 2 * loops >= self.entries.len() || loops > 0 && self.is_bare_and_regular(),
         };
         (self.entries.iter().all(is_mirrored) && !is_network())
             .then_some("the matrix is symmetric, as that of a whole graph would be")
@@ -173,6 +173,14 @@ impl Matrix {
             .clone()
             .undirected_edges(&Hints::default().above(Some(0.0)));
         edges.is_ok_and(|edges| edges.is_bipartite())
+    }
+
+    /// Whether it is a matrix of 0 and 1 without labels, in which every input has as many tasks.
+    fn is_bare_and_regular(&self) -> bool {
+        let mut rows = self.entries.chunk_by(|a, b| a.0[0] == b.0[0]);
+        self.is_binary()
+            && !self.labels.iter().any(Labels::is_given)
+            && rows.all(|row| row.len() * self.shape[0] == self.entries.len())
     }
 
     /// Whether a symmetric matrix with a full diagonal is made of full blocks of ones.

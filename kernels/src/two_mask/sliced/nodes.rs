@@ -247,8 +247,12 @@ fn registers<L: BitLanes>(bytes: &Bytes, part: usize) -> [L; 8] {
     cast_slice::<_, L>(bytes).as_chunks().0[part]
 }
 
-/// Writes one register at a time, where a copy of all eight would be a call.
+/// Writes eight registers to the start of `to`.
 #[inline(always)]
+#[allow(
+    clippy::manual_memcpy,
+    reason = "a copy of all eight may become a call"
+)]
 fn store<L: BitLanes>(to: &mut [L], registers: [L; 8]) {
     let to = &mut to[..8];
     for index in 0..8 {
