@@ -1,8 +1,9 @@
-"""Irregular networks like those that users bring, and two kinds of graph, from a seed."""
+"""Networks like those that users bring, random ones, and some kinds of graph, from a seed."""
 
 import itertools
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 Pairs = set[tuple[int, int]]
 Family = Callable[..., Iterable[tuple[int, int]]]
@@ -75,6 +76,60 @@ def nested(rng: random.Random, n: int, noise: float) -> Pairs:
     return {(i, j) for i, j in places if (j <= i) != (rng.random() < noise)}
 
 
+def regular(rng: random.Random, n: int, p: int) -> Pairs:
+    """Every component has `p` tasks: a ring, after many random exchanges of ends."""
+    tasks = [(i, (i + step) % n) for i in range(n) for step in range(p)]
+    present = set(tasks)
+    for _ in range(10 * len(tasks)):
+        first, second = rng.randrange(len(tasks)), rng.randrange(len(tasks))
+        (a, b), (c, d) = tasks[first], tasks[second]
+        if (a, d) not in present and (c, b) not in present:
+            present ^= {(a, b), (c, d), (a, d), (c, b)}
+            tasks[first], tasks[second] = (a, d), (c, b)
+    return present
+
+
+def bernoulli(rng: random.Random, inputs: int, outputs: int, density: float) -> Pairs:
+    """Each input feeds each output with probability `density`."""
+    places = itertools.product(range(inputs), range(outputs))
+    return {place for place in places if rng.random() < density}
+
+
+def noisy_blocks(rng: random.Random, count: int, size: int, noise: float) -> Pairs:
+    """A random network with a block for each task, less a share `noise` of each block."""
+    blocks = bernoulli(rng, count, count, 0.28)
+    places = itertools.product(range(count * size), repeat=2)
+    return {
+        (i, j)
+        for i, j in places
+        if (i // size, j // size) in blocks and rng.random() >= noise
+    }
+
+
+def band(rng: random.Random, n: int, before: int, after: int) -> Pairs:
+    """Input i feeds the outputs from i - `before` to i + `after`, where there are such."""
+    ends = ((i, max(i - before, 0), min(i + after + 1, n)) for i in range(n))
+    return {(i, j) for i, start, end in ends for j in range(start, end)}
+
+
+def dense_graph(rng: random.Random, vertices: int, density: float) -> Pairs:
+    """Each pair is joined with probability `density`."""
+    pairs = itertools.combinations(range(vertices), 2)
+    return {pair for pair in pairs if rng.random() < density}
+
+
+def linked_blocks(rng: random.Random, count: int, size: int, links: int) -> Pairs:
+    """Dense graphs, joined by edges placed at random."""
+    names = rng.sample(range(count * size), count * size)
+    inner = {
+        (min(pair), max(pair))
+        for at in range(0, count * size, size)
+        for a, b in dense_graph(rng, size, 0.65)
+        for pair in [(names[at + a], names[at + b])]
+    }
+    return inner | sparse_graph(rng, count * size, links)
+
+
 def sparse_graph(rng: random.Random, vertices: int, edges: int) -> Pairs:
     """Edges placed uniformly at random."""
     pairs = sparse(rng, vertices, edges / vertices)
@@ -97,8 +152,17 @@ NETWORKS: dict[str, Family] = {
     "geometric": geometric,
     "edited-ring": edited_ring,
     "nested": nested,
+    "regular": regular,
+    "bernoulli": bernoulli,
+    "noisy-blocks": noisy_blocks,
+    "band": band,
 }
-GRAPHS: dict[str, Family] = {"sparse-graph": sparse_graph, "line-graph": line_graph}
+GRAPHS: dict[str, Family] = {
+    "sparse-graph": sparse_graph,
+    "line-graph": line_graph,
+    "dense-graph": dense_graph,
+    "linked-blocks": linked_blocks,
+}
 
 
 def draw(case: str, seed: int) -> list[tuple[int, int]]:
@@ -114,3 +178,14 @@ def draw(case: str, seed: int) -> list[tuple[int, int]]:
         used = sorted(set(side))
         labels.append(dict(zip(rng.sample(used, len(used)), itertools.count())))
     return sorted((labels[0][i], labels[1][j]) for i, j in pairs)
+
+
+def write(case: str, pairs: Sequence[tuple[int, int]], path: Path) -> str:
+    """Save a case's `pairs` for `stroop solve`, and return the flag that it needs."""
+    if case.split()[0] in GRAPHS:
+        lines = [f"p edge {1 + max(map(max, pairs))} {len(pairs)}"]
+        lines += [f"e {a + 1} {b + 1}" for a, b in pairs]
+    else:
+        lines = ["input,output", *(f"i{a},o{b}" for a, b in pairs)]
+    path.write_text("\n".join(lines) + "\n")
+    return "--graph" * (case.split()[0] in GRAPHS)

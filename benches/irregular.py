@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from families import GRAPHS, draw
+from families import GRAPHS, draw, write
 from harness import print_table, stroop
 from ortools.sat.python import cp_model
 
@@ -38,6 +38,7 @@ CASES = [
     "edited-ring 120 6 0 8",
     "nested 50 0.01",
     "line-graph 101 4",
+    "linked-blocks 17 11 360",
     "sparse-graph 6000 8700",
 ]
 
@@ -103,15 +104,11 @@ def compare(case: str, seed: int, limit: float) -> tuple[Bounds, Bounds, str]:
     """The bounds of stroop and of CP-SAT, and what proved stroop's upper bound."""
     pairs = draw(case, seed)
     if case.split()[0] in GRAPHS:
-        vertices = 1 + max(map(max, pairs))
-        lines = [f"p edge {vertices} {len(pairs)}"]
-        lines += [f"e {a + 1} {b + 1}" for a, b in pairs]
-        flag, model = "--graph", graph_model(pairs, vertices)
+        model = graph_model(pairs, 1 + max(map(max, pairs)))
     else:
-        lines = ["input,output", *(f"i{a},o{b}" for a, b in pairs)]
-        flag, model = "", network_model(pairs)
+        model = network_model(pairs)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "case.txt").write_text("\n".join(lines) + "\n")
+        flag = write(case, pairs, Path(folder, "case.txt"))
         done = stroop(f"solve case.txt {flag} --json --threads 1", Path(folder))
     answer = json.loads(done.stdout)
     ours = Bounds(answer["lower"], answer["upper"], answer["seconds"])

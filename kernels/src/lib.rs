@@ -9,38 +9,25 @@ extern crate self as stroop_kernels;
 #[path = "../tests/oracle/mod.rs"]
 mod oracle;
 
-mod bits;
-pub mod chance;
-pub mod count;
-pub mod driver;
-mod fractional;
-mod general;
-pub mod graded;
-mod graph;
-mod interference;
-pub mod local;
-mod lopsided;
-pub mod mask;
-mod method;
-mod monitor;
-mod network;
-pub mod random;
-mod settings;
-mod shrink;
-pub mod simd;
-mod solve;
-mod subgraph;
-mod two_mask;
-pub mod upper;
-pub mod witness;
+mod counting;
+mod engines;
+mod model;
+mod scheduler;
+mod support;
 
-pub use graph::{Graph, GraphTooLarge};
-pub use interference::{Interference, interference_graph};
-pub use method::UpperMethod;
-pub use monitor::{Monitor, Progress};
-pub use network::{BadNetwork, Network, Side, Task};
-pub use settings::{Kernel, SOLVER_VERSION, Settings, Solution};
-pub use solve::{
-    Forecast, Members, Query, Shape, TreeWork, connected_pieces, forecast, guess_seconds, solve,
-    solve_graph,
-};
+pub use counting::{chance, count};
+pub use engines::search::{Query, Shape, TreeWork};
+pub use engines::{EngineName, Engines, graded, local, upper};
+pub use model::graph::{Graph, GraphTooLarge};
+pub use model::interference::{Interference, interference_graph};
+pub use model::network::{BadNetwork, Network, Side, Task};
+pub use model::split::connected_pieces;
+pub use model::witness;
+pub use scheduler::driver;
+pub use scheduler::forecast::{Forecast, forecast, guess_seconds};
+pub use scheduler::method::UpperMethod;
+pub use scheduler::monitor::{Monitor, Progress};
+pub use scheduler::piece::Members;
+pub use scheduler::settings::{Kernel, SOLVER_VERSION, Settings, Solution};
+pub use scheduler::solve::{solve, solve_graph};
+pub use support::{mask, random, simd};

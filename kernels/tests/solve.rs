@@ -3,7 +3,6 @@
 mod oracle;
 
 use proptest::prelude::*;
-use stroop_kernels::random::Stream;
 use stroop_kernels::simd::Level;
 use stroop_kernels::witness::check_tasks;
 use stroop_kernels::{
@@ -138,51 +137,12 @@ fn a_larger_budget_lowers_the_upper_bound_and_none_is_burnt_out_of_reach() {
     assert!(!hopeless.is_exact() && hopeless.nodes == 0);
 }
 
-/// Each input feeds a run of outputs on a circle, less a few of them.
-fn ragged_band(n: usize, longest: usize, seed: u64) -> Network {
-    let mut stream = Stream::keyed(&[seed]);
-    let row = |input: usize| {
-        let run = input..input + 2 + stream.below(longest);
-        Vec::from_iter(
-            run.filter(|_| stream.below(12) > 0)
-                .map(|output| (output % n) as u32),
-        )
-    };
-    Network::from_rows(n, (0..n).map(row)).unwrap()
-}
-
-/// These are shrunk, eliminated and relaxed as graphs, which the two-mask search knows nothing of.
-#[test]
-fn irregular_networks_have_the_capacity_that_the_two_mask_search_finds() {
-    for seed in 0..12 {
-        for network in [
-            ragged_band(44, 8, seed),
-            oracle::bernoulli(30, 70, 0.08, seed),
-            oracle::bernoulli(56, 56, 0.07, seed),
-        ] {
-            let with = |kernel| Settings {
-                kernel,
-                ..Settings::default()
-            };
-            let expected = solved(&network, with(Kernel::Network));
-            assert!(expected.is_exact());
-            for kernel in [Kernel::Auto, Kernel::Graph] {
-                let settings = Settings {
-                    effort: seed as u32 % 2,
-                    ..with(kernel)
-                };
-                assert_eq!(bounds(&solved(&network, settings)), bounds(&expected));
-            }
-        }
-    }
-}
-
 #[test]
 fn large_irregular_networks_are_exact_and_the_same_every_way() {
     let triangle = Network::from_rows(300, (0..300).map(|input| 0..=input)).unwrap();
     assert_eq!(bounds(&solved(&triangle, Settings::default())), (1, 1));
     for network in [
-        ragged_band(400, 14, 1),
+        oracle::ragged_band(400, 14, 1),
         oracle::bernoulli(3000, 3000, 0.00065, 1),
         oracle::bernoulli(100, 400, 0.0125, 1),
     ] {

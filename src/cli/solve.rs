@@ -6,7 +6,7 @@ use super::{Failure, progress};
 use crate::data::{BadData, Hints};
 use crate::fault::Fault;
 use crate::formats::{Contents, LabelledGraph, LabelledNetwork, read_graphs, read_networks};
-use crate::kernels::{Monitor, Settings};
+use crate::kernels::{EngineName, Monitor, Settings};
 use crate::long_solve::LongSolve;
 use crate::ranks::Ranks;
 use crate::solve::{Answer, Question, SolveError, solve_graph, solve_network};
@@ -55,6 +55,14 @@ pub struct Args {
     /// Save the search in FILE from time to time, and go on from there if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
+    /// Turn these engines off, so as to measure or check the others
+    #[arg(
+        long,
+        value_name = "ENGINE,...",
+        value_delimiter = ',',
+        hide_short_help = true
+    )]
+    without: Vec<EngineName>,
     /// How a file is read.
     #[command(flatten)]
     pub layout: LayoutArgs,
@@ -64,6 +72,14 @@ pub struct Args {
 }
 
 impl Args {
+    /// How hard to try, and with which engines.
+    pub fn settings(&self) -> Result<Settings, Failure> {
+        Ok(Settings {
+            without: self.without.iter().copied().collect(),
+            ..self.solver.settings()?
+        })
+    }
+
     /// What is asked of each network.
     pub fn questions(&self) -> Result<Vec<Question>, BadData> {
         Question::each(&self.threshold, &self.tolerance, self.values)
@@ -93,7 +109,7 @@ enum Subject {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    let settings = args.solver.settings()?;
+    let settings = args.settings()?;
     let questions = args.questions()?;
     let long = LongSolve {
         checkpoint: args.checkpoint.as_deref(),

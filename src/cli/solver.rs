@@ -35,6 +35,7 @@ impl SolverFlags {
             budget: self.budget.unwrap_or(default.budget),
             effort: self.effort.unwrap_or(default.effort),
             kernel: self.kernel.unwrap_or(default.kernel),
+            without: default.without,
             simd: simd_cap().map_err(Failure::usage)?,
         })
     }

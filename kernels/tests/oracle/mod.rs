@@ -173,3 +173,16 @@ pub fn references() -> impl Iterator<Item = Reference> {
             }
         })
 }
+
+/// Each input feeds a run of outputs on a circle, less a few of them.
+pub fn ragged_band(n: usize, longest: usize, seed: u64) -> Network {
+    let mut stream = Stream::keyed(&[seed]);
+    let row = |input: usize| {
+        let run = input..input + 2 + stream.below(longest);
+        Vec::from_iter(
+            run.filter(|_| stream.below(12) > 0)
+                .map(|output| (output % n) as u32),
+        )
+    };
+    Network::from_rows(n, (0..n).map(row)).unwrap()
+}

@@ -1,0 +1,8 @@
+//! What is solved: a network or a graph, its pieces, and the check of an independent set.
+
+pub(crate) mod graph;
+pub(crate) mod interference;
+pub(crate) mod network;
+pub(crate) mod split;
+pub(crate) mod subgraph;
+pub mod witness;
