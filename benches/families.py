@@ -119,15 +119,19 @@ def dense_graph(rng: random.Random, vertices: int, density: float) -> Pairs:
 
 
 def linked_blocks(rng: random.Random, count: int, size: int, links: int) -> Pairs:
-    """Dense graphs, joined by edges placed at random."""
+    """Blocks in which no three vertices are independent, joined by random edges."""
     names = rng.sample(range(count * size), count * size)
-    inner = {
-        (min(pair), max(pair))
-        for at in range(0, count * size, size)
-        for a, b in dense_graph(rng, size, 0.65)
-        for pair in [(names[at + a], names[at + b])]
-    }
-    return inner | sparse_graph(rng, count * size, links)
+    edges = sparse_graph(rng, count * size, links)
+    for at in range(0, count * size, size):
+        apart: dict[int, set[int]] = {name: set() for name in names[at : at + size]}
+        pairs = list(itertools.combinations(sorted(apart), 2))
+        for a, b in rng.sample(pairs, len(pairs)):
+            if apart[a] & apart[b]:
+                edges.add((a, b))
+            else:
+                apart[a].add(b)
+                apart[b].add(a)
+    return edges
 
 
 def sparse_graph(rng: random.Random, vertices: int, edges: int) -> Pairs:

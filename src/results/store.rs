@@ -3,9 +3,8 @@
 use super::decode::{contents_if_present, results_and_additions};
 use super::encode::encode;
 use super::grid::Theories;
-use super::lock::{Lock, clear_abandoned};
 use super::{Cell, Conflict, MAX_CELLS, MAX_SAMPLES, Results, ResultsError, Sample};
-use crate::atomic;
+use crate::atomic::{self, Lock};
 use crate::formats::FigureFormat;
 use crate::resources::thread_seconds;
 use std::hash::BuildHasher;
@@ -66,7 +65,11 @@ impl Store {
             path: path.into(),
             ..Store::in_memory(results)
         };
-        clear_abandoned(path);
+        let output = atomic::destination(path);
+        atomic::clear_abandoned(atomic::folder_of(&output), |file| {
+            let shard = super::Shard::of_path(file).map(|shard| shard.path(&output));
+            (shard.iter().chain([&output])).any(|own| own.file_name() == file.file_name())
+        });
         let start = thread_seconds();
         store.catch_up()?;
         store.last_transfer = Duration::from_secs_f64(thread_seconds() - start);

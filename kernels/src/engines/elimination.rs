@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 const NODES_PER_VERTEX: u64 = 16;
 
 /// A graph swells before it collapses, so a step is credited with removing at least this many vertices.
-const LEAST_CREDIT: usize = 64;
+const LEAST_CREDIT: usize = 512;
 
 /// How far an elimination has come. It depends on the limit on work, and not on the pauses.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -81,7 +81,7 @@ impl<'a> Engine<Bounds<'a>> for Elimination {
         let spent = progress.work.saturating_sub(done).div_ceil(WORK_PER_NODE);
         run.budget.charge(spent);
         let removed = size.saturating_sub(progress.fewest).max(LEAST_CREDIT);
-        self.expected = spent.saturating_mul(1 + (progress.fewest / removed) as u64);
+        self.expected = spent.saturating_mul((progress.fewest / removed) as u64);
         if let Some(largest) = progress.largest.take() {
             bounds.settle(largest, UpperMethod::Elimination);
         } else if progress.has_given_up {

@@ -6,7 +6,7 @@
 use crate::driver::{Slice, Tree, fingerprint};
 use crate::{Network, Task};
 
-/// The partners that are looked at in about the time of one node of the other searches.
+/// The partners that are looked at in about the time that the rest of a node takes.
 pub(crate) const PARTNERS_PER_NODE: u64 = 32;
 
 /// Whether one side of `network` fits a word.

@@ -85,22 +85,26 @@ pub(crate) enum Kind {
     Irregular,
     /// What reduction left of a network's interference graph.
     Remainder,
+    /// The same of a network with clusters, whose graph is likely to be narrow.
+    Narrow,
     Graph,
 }
 
 /// An engine that is not the favourite gets one part in this many of the time.
 pub(super) fn parts(engine: EngineName, kind: Kind) -> u64 {
+    // In the order of `Kind`. A 1 stands where the engine does not apply.
     let shares = match engine {
-        EngineName::Local => [12, 24, 12, 24],
-        EngineName::Upper => [64, 16, 0, 0],
-        EngineName::Reduction => [128, 16, 0, 0],
-        EngineName::Elimination => [128, 16, 64, 128],
-        EngineName::Partition => [0, 0, 256, 256],
-        EngineName::TwoMask | EngineName::SmallTwoMask => [128, 32, 0, 0],
-        EngineName::GraphRelaxation | EngineName::Relaxation => [128, 128, 8, 32],
-        EngineName::ShortSide => [128, 32, 0, 0],
-        EngineName::General => [0, 0, 128, 8],
-        EngineName::Graded => [0, 16, 0, 0],
+        EngineName::Local => [12, 24, 12, 24, 24],
+        EngineName::Upper => [64, 16, 1, 1, 1],
+        EngineName::Reduction => [128, 16, 1, 1, 1],
+        EngineName::Elimination => [128, 16, 64, 8, 128],
+        EngineName::Partition => [1, 1, 256, 128, 256],
+        EngineName::TwoMask | EngineName::SmallTwoMask => [128, 16, 1, 1, 1],
+        EngineName::Relaxation => [128, 128, 1, 1, 1],
+        EngineName::GraphRelaxation => [1, 1, 8, 8, 16],
+        EngineName::ShortSide => [128, 32, 1, 1, 1],
+        EngineName::General => [1, 1, 128, 128, 16],
+        EngineName::Graded => [1, 16, 1, 1, 1],
     };
     shares[kind as usize]
 }

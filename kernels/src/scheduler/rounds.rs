@@ -3,8 +3,8 @@
 use super::engine::{Bracket, Engine, Outlook, parts};
 use super::run::Run;
 
-/// About two milliseconds. Each later round is as long as all those before it.
-const FIRST_ROUND: u64 = 1 << 16;
+/// About seven milliseconds. Each later round is as long as all those before it.
+const FIRST_ROUND: u64 = 1 << 18;
 
 /// Among engines that cannot tell what they will take, one with this share of the time is expected
 /// to need as much again as it has had. So they take turns in proportion to their shares.

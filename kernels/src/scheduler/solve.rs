@@ -138,8 +138,8 @@ fn schedule_network<'a>(piece: Piece<'a>, run: &mut Run) -> Schedule<'a, Bounds<
 pub(crate) enum Role {
     /// A piece of the problem itself.
     Whole,
-    /// A piece of what reduction left of a network.
-    Remainder,
+    /// A piece of this kind that reduction left of a network.
+    Remainder(Kind),
     /// One part of a partition.
     Part,
 }
@@ -152,8 +152,8 @@ pub(super) fn schedule_graph(
 ) -> Schedule<'static, Bounds<'static>> {
     let mut schedule = Schedule::new(Bounds::new(piece));
     let bounds = &mut schedule.bounds;
-    if role == Role::Remainder {
-        bounds.kind = Kind::Remainder;
+    if let Role::Remainder(kind) = role {
+        bounds.kind = kind;
     }
     let cover = general::cover(bounds.piece.graph());
     bounds.prove_upper(cover, UpperMethod::CliqueCover);

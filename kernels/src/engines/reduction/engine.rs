@@ -2,6 +2,7 @@
 //! graphs bound the pieces that are left.
 
 use super::{Lift, Shrinker, WORK_PER_NODE, probe};
+use crate::engines::search::Search;
 use crate::model::subgraph::sorted_pieces;
 use crate::scheduler::bounds::Bounds;
 use crate::scheduler::engine::{Engine, Kind, Outlook};
@@ -34,15 +35,16 @@ enum Stage {
 
 impl Reduction {
     pub fn new(piece: &Piece, run: &Run) -> Reduction {
+        let is_off = |search: Search| !run.settings.allows(search.name());
         Reduction {
             stage: Stage::Unprobed,
-            is_only_way: !run.settings.allows(EngineName::TwoMask)
+            is_only_way: Search::OF_NETWORKS.into_iter().all(is_off)
                 && piece.len() <= Graph::MAX_VERTICES,
         }
     }
 
-    /// Returns the work that it took.
-    fn shrink(&mut self, bounds: &mut Bounds, run: &Run) -> u64 {
+    /// Leaves a graph of this `kind`, and returns the work that it took.
+    fn shrink(&mut self, kind: Kind, bounds: &mut Bounds, run: &Run) -> u64 {
         self.stage = Stage::TooLarge;
         let network = bounds.piece.network().expect("the piece is a network");
         let Some(mut shrinker) = Shrinker::of_network(network, run.monitor) else {
@@ -55,7 +57,7 @@ impl Reduction {
         }
         let shrunk = shrinker.finish();
         let groups = sorted_pieces(&shrunk.graph);
-        if let Some(parts) = Parts::new(&shrunk.graph, groups, Role::Remainder, run) {
+        if let Some(parts) = Parts::new(&shrunk.graph, groups, Role::Remainder(kind), run) {
             self.stage = Stage::Shrunk(shrunk.lift, parts);
             self.report(bounds);
         }
@@ -106,7 +108,7 @@ impl<'a> Engine<Bounds<'a>> for Reduction {
             return self.report(bounds);
         }
         let building = BUILDING_NODES * bounds.piece.len() as u64;
-        let work = self.shrink(bounds, run);
+        let work = self.shrink(Kind::Remainder, bounds, run);
         run.budget.charge(building + work / WORK_PER_NODE);
     }
 
@@ -118,10 +120,13 @@ impl<'a> Engine<Bounds<'a>> for Reduction {
         }
         self.stage = Stage::Unpromising;
         let network = bounds.piece.network().expect("the piece is a network");
-        if self.is_only_way || probe::is_reducible(network) || probe::is_clustered(network) {
-            bounds.kind = Kind::Irregular;
-            self.shrink(bounds, run);
-        }
+        let kind = match probe::is_clustered(network) {
+            true => Kind::Narrow,
+            false if self.is_only_way || probe::is_reducible(network) => Kind::Remainder,
+            false => return true,
+        };
+        bounds.kind = Kind::Irregular;
+        self.shrink(kind, bounds, run);
         true
     }
 

@@ -6,6 +6,7 @@
 
 pub(crate) mod graph;
 pub(crate) mod network;
+pub(crate) mod primal_dual;
 mod vector;
 
 use crate::driver::{Slice, Tree};

@@ -1,5 +1,6 @@
 //! A 16-bit number for each of the search nodes that are bounded together.
 
+use super::primal_dual::Number;
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Mul, Not, Shr, Sub};
 
 /// The nodes in a batch. It shapes the tree, so it is the same on every instruction set.
@@ -80,6 +81,28 @@ impl Vector {
             let quotient = f32::from(dividend) / f32::from(a.max(1));
             ((quotient + 8_388_608.0).to_bits() as i32 & 0xffff).min(i16::MAX.into()) as i16
         })
+    }
+}
+
+impl Number for Vector {
+    const ZERO: Vector = ZERO;
+    const SHARE: Vector = all(super::SHARE);
+    const PRICE: Vector = all(super::PRICE);
+
+    #[inline(always)]
+    fn at_least(self, other: Vector) -> Vector {
+        self.max(other)
+    }
+
+    #[inline(always)]
+    fn at_most(self, other: Vector) -> Vector {
+        self.min(other)
+    }
+
+    /// Over-relaxed by a half.
+    #[inline(always)]
+    fn stretched(self) -> Vector {
+        self + (self >> 1)
     }
 }
 

@@ -64,7 +64,8 @@ impl Search {
     /// graph's relaxation waits for its cliques.
     pub(super) fn price(self, piece: &Piece, size: usize) -> u64 {
         match self {
-            Search::TwoMask | Search::ShortSide | Search::GraphRelaxation => 1,
+            Search::TwoMask | Search::GraphRelaxation => 1,
+            Search::ShortSide => 4,
             Search::Relaxation => 1 + piece.len() as u64 / 4,
             // A node builds a clique for each vertex that it still needs.
             Search::General(_) => 2 * size.max(8) as u64,
@@ -129,7 +130,7 @@ impl Search {
                 let short = shape.inputs.min(shape.outputs);
                 let partners = (shape.inputs + shape.outputs - short) as u64;
                 let node = (1 + partners / PARTNERS_PER_NODE) as f64;
-                3.0 + 0.45 * rough_log2(binomial(short, size)) + rough_log2(node)
+                5.0 + 0.45 * rough_log2(binomial(short, size)) + rough_log2(node)
             }
             Search::General(_) | Search::GraphRelaxation => return None,
         };

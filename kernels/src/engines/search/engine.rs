@@ -108,7 +108,13 @@ impl<'a> Engine<Bounds<'a>> for ExactSearch<'a> {
 
     fn outlook(&mut self, bounds: &Bounds) -> Option<Outlook> {
         if self.preparation > 0 && bounds.piece.network().is_none() {
-            return Some(Outlook::untried(self.preparation));
+            let mut outlook = Outlook::untried(self.preparation);
+            // Where a greedy cover is several times too large, so is the relaxation's bound.
+            if self.query.search == Search::GraphRelaxation {
+                let excess = (bounds.upper / bounds.wanted()).min(8) as u64;
+                outlook.expected *= excess.pow(3);
+            }
+            return Some(outlook);
         }
         self.aim(bounds);
         let mut outlook = self.proof.outlook(self.query.shortest_step(), 1);

@@ -7,6 +7,7 @@
 
 use super::{Attempt, counting};
 use crate::Network;
+use crate::engines::relaxation::primal_dual::{move_price, move_share};
 use std::ops::{Add, Sub};
 
 /// The most visits to tasks, over all steps.
@@ -38,12 +39,11 @@ pub(super) fn bound(attempt: &Attempt) -> Option<usize> {
         attempt.proceed()?;
         let step = |at: [usize; 2]| 1.0 / (degrees[0][at[0]] + degrees[1][at[1]] - 1.0);
         for_each_touching(network, &weights, |task, ends, cover| {
-            let share = (shares[task] + step(ends) * (1.0 - cover)).max(0.0);
-            ahead[task] = 2.0 * share - shares[task];
-            shares[task] = share;
+            let [change, lead] = move_share::<false, _>(shares[task], cover, step(ends));
+            (ahead[task], shares[task]) = (lead, shares[task] + change);
         });
         for_each_touching(network, &ahead, |task, ends, load| {
-            weights[task] = (weights[task] + step(ends) * (load - 1.0)).max(0.0);
+            weights[task] += move_price(weights[task], load, step(ends));
         });
     }
     drop((shares, ahead));

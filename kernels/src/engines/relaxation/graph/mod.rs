@@ -12,6 +12,7 @@ pub(crate) use cliques::Cliques;
 use super::vector::{LANES, Total, Vector, ZERO, all};
 use super::{CLOSED, ITERATIONS, PRICE, PRICE_STEP, SHARE, Verdict, share_step};
 use crate::Graph;
+use crate::engines::relaxation::primal_dual::{move_price, move_share};
 use crate::support::bits::Bits;
 use crate::witness::check_vertices;
 
@@ -69,15 +70,14 @@ impl Relaxation<'_> {
         for _ in 0..ITERATIONS {
             for (vertex, hosts) in hosts.iter().enumerate() {
                 let share = shares[vertex] & open[vertex];
-                let step = (all(PRICE) - sum(hosts, prices)) * share_steps[vertex];
-                let step = step.max(ZERO - share).min(all(SHARE) - share);
-                shares[vertex] += step + (step >> 1);
-                passed[vertex] = share + step + step;
+                let [change, lead] =
+                    move_share::<true, _>(share, sum(hosts, prices), share_steps[vertex]);
+                shares[vertex] += change;
+                passed[vertex] = lead;
             }
             for (clique, members) in members.iter().enumerate() {
-                let step = (sum(members, passed) - all(SHARE)) * price_steps[clique];
-                let step = step.max(ZERO - prices[clique]);
-                prices[clique] += step + (step >> 1);
+                let change = move_price(prices[clique], sum(members, passed), price_steps[clique]);
+                prices[clique] += change;
             }
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! This is done in floating point, and only suggests cliques, shares and prices.
 
+use crate::engines::relaxation::primal_dual::{move_price, move_share};
 use crate::random::Stream;
 use crate::support::bits::Bits;
 use crate::{Graph, Monitor};
@@ -82,12 +83,12 @@ impl<'a> Root<'a> {
             .for_each(|step| *step = PACE / step.max(1.0));
         for _ in 0..ITERATIONS {
             for (vertex, share) in self.shares.iter_mut().enumerate() {
-                let new = (*share + steps[vertex] * (1.0 - costs[vertex])).clamp(0.0, 1.0);
-                (leads[vertex], *share) = (2.0 * new - *share, new);
+                let [change, lead] = move_share::<true, _>(*share, costs[vertex], steps[vertex]);
+                (leads[vertex], *share) = (lead, *share + change);
             }
             for Clique { members, price } in &mut self.cliques {
-                let step = (load(members, &leads) - 1.0) / (PACE * members.len() as f32);
-                let step = step.max(-*price);
+                let size = 1.0 / (PACE * members.len() as f32);
+                let step = move_price(*price, load(members, &leads), size);
                 if step != 0.0 {
                     *price += step;
                     members

@@ -7,6 +7,7 @@
 
 use super::cliques::Cliques;
 use super::{CHOSEN, DROPPED, Fields, UNDECIDED};
+use crate::engines::relaxation::primal_dual::{move_price, move_share};
 use crate::engines::relaxation::vector::{LANES, Total, Vector, ZERO, all};
 use crate::engines::relaxation::{
     CLOSED, ITERATIONS, PRICE, PRICE_STEP, SHARE, Verdict, share_step,
@@ -142,11 +143,11 @@ impl Batch<'_> {
                 lead_sums,
                 #[inline(always)]
                 |task, cost| {
-                    let step = ((all(PRICE) - cost) * share_steps[task]).max(ZERO - shares[task]);
-                    let share = shares[task] + step;
-                    shares[task] = share + (step >> 1);
-                    leads[task] = share + step;
-                    share + step
+                    let [change, lead] =
+                        move_share::<false, _>(shares[task], cost, share_steps[task]);
+                    shares[task] += change;
+                    leads[task] = lead;
+                    lead
                 },
             );
             self.cliques.members.multiply(
@@ -155,9 +156,8 @@ impl Batch<'_> {
                 price_sums,
                 #[inline(always)]
                 |clique, load| {
-                    let step =
-                        ((load - all(SHARE)) * price_steps[clique]).max(ZERO - prices[clique]);
-                    prices[clique] += step + (step >> 1);
+                    let change = move_price(prices[clique], load, price_steps[clique]);
+                    prices[clique] += change;
                     prices[clique]
                 },
             );

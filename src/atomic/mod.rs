@@ -1,22 +1,17 @@
 //! Writes files so that readers and crashes see the old contents or the new, never a part.
 
+mod lock;
+
+pub(crate) use lock::{Lock, clear_abandoned};
+
 use crate::fault::{Fault, Faulty};
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-use tempfile::NamedTempFile;
 
 /// As many links as Linux follows before it calls them a loop.
 const MOST_LINKS: usize = 40;
-
-/// A draft is named `.stroop-RANDOM.HOST.draft`.
-const DRAFT_PREFIX: &str = ".stroop-";
-const DRAFT_SUFFIX: &str = ".draft";
-/// No write takes this long, even by the clock of another machine.
-const LONGEST_WRITE: Duration = Duration::from_secs(24 * 3600);
 
 /// A file could not be written.
 #[derive(Debug, thiserror::Error)]
@@ -51,7 +46,8 @@ pub fn destination(path: &Path) -> PathBuf {
 
 /// Checks, before any work starts, that `path` could be written.
 pub fn check_writable(path: &Path) -> Result<(), WriteError> {
-    draft(&destination(path))
+    replaceable(path)
+        .and_then(|target| tempfile::tempfile_in(folder_of(&target)))
         .map(drop)
         .map_err(|cause| WriteError {
             path: path.into(),
@@ -90,7 +86,7 @@ pub fn check_not_input(
     Ok(())
 }
 
-/// Replaces `path` with `contents`: write beside it, sync, rename.
+/// Replaces `path` with `contents`: write a draft beside it, sync, rename.
 ///
 /// ```
 /// let folder = tempfile::tempdir()?;
@@ -101,11 +97,8 @@ pub fn check_not_input(
 /// ```
 pub fn write(path: &Path, contents: &[u8]) -> Result<(), WriteError> {
     let publish = || {
-        let path = destination(path);
-        let mut file = draft(&path)?;
-        file.as_file_mut().write_all(contents)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
+        let target = replaceable(path)?;
+        while !Lock::acquire(&target)?.publish(contents)? {}
         Ok(())
     };
     publish().map_err(|cause| WriteError {
@@ -115,7 +108,9 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<(), WriteError> {
     })
 }
 
-fn draft(path: &Path) -> io::Result<NamedTempFile> {
+/// The [`destination`] of `path`, if a rename may replace it.
+fn replaceable(path: &Path) -> io::Result<PathBuf> {
+    let path = destination(path);
     if path.is_dir() || path.as_os_str().as_bytes().ends_with(b"/") {
         return Err(io::ErrorKind::IsADirectory.into());
     }
@@ -123,68 +118,22 @@ fn draft(path: &Path) -> io::Result<NamedTempFile> {
         // The rename would replace the device or pipe itself.
         return Err(io::Error::other("it is not an ordinary file"));
     }
-    let host = fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default();
-    let suffix = format!(".{}{DRAFT_SUFFIX}", host.trim().replace('/', "-"));
-    clear_abandoned_drafts(folder_of(path), &suffix);
-    // `make_in` keeps the user's umask, where a temporary file would be private.
-    tempfile::Builder::new()
-        .prefix(DRAFT_PREFIX)
-        .suffix(&suffix)
-        .make_in(folder_of(path), create_locked)
-}
-
-/// The lock shows that the writer is alive. Where the file system has no locks, nobody gets one.
-fn create_locked(draft: &Path) -> io::Result<File> {
-    let file = File::create_new(draft)?;
-    if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !draft.exists() {
-        // Another process took it for abandoned before it was locked. This error draws a new name.
-        return Err(io::ErrorKind::AlreadyExists.into());
-    }
-    Ok(file)
-}
-
-/// Removes the drafts of writers that were killed. Some cluster file systems keep each machine's
-/// locks apart, so a free lock counts only for this machine's drafts, which end in `own_suffix`.
-fn clear_abandoned_drafts(folder: &Path, own_suffix: &str) {
-    let clear = |entry: fs::DirEntry| {
-        let name = entry.file_name().into_string().ok()?;
-        (name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX)).then_some(())?;
-        let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
-        let is_old = metadata.modified().ok()?.elapsed().unwrap_or_default() > LONGEST_WRITE;
-        let file = File::options().write(true).open(entry.path()).ok()?;
-        let is_abandoned = is_old || name.ends_with(own_suffix) && file.try_lock().is_ok();
-        is_abandoned.then(|| fs::remove_file(entry.path()))
-    };
-    // What cannot be cleared is no reason to fail a write.
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        clear(entry);
-    }
+    Ok(path)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::SystemTime;
+    use std::fs;
 
     #[test]
-    fn only_abandoned_drafts_are_cleared() {
+    fn a_write_clears_what_a_killed_writer_left() {
         let folder = tempfile::tempdir().unwrap();
         let target = folder.path().join("figure.png");
-        let plant = |name: &str, age| {
-            let path = folder.path().join(name);
-            let file = File::create(&path).unwrap();
-            file.set_modified(SystemTime::now() - age).unwrap();
-            path
-        };
-        let live = draft(&target).unwrap();
-        let name = live.path().file_name().unwrap().to_string_lossy();
-        let killed = plant(&name.replacen('-', "-0", 1), Duration::ZERO);
-        let remote = plant(".stroop-abcdef.other-node.draft", Duration::ZERO);
-        let old = plant(".stroop-ghijkl.other-node.draft", 2 * LONGEST_WRITE);
-        let users = plant(".stroop-config", 2 * LONGEST_WRITE);
+        fs::create_dir(folder.path().join("figure.png.lock")).unwrap();
         write(&target, b"new").unwrap();
-        assert!(live.path().exists() && remote.exists() && users.exists());
-        assert!(!killed.exists() && !old.exists());
+        assert_eq!(fs::read(&target).unwrap(), b"new");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 
     #[test]

@@ -1,15 +1,14 @@
-//! A lock on a results file that needs no `flock`, and that outlives no crash for long.
+//! A lock on a file that needs no `flock`, and that outlives no crash for long.
 //!
-//! The lock is a folder, `OUT.h5.lock`, made with `mkdir`. Its holder writes the new file inside
+//! The lock is a folder, `NAME.lock`, made with `mkdir`. Its holder writes the new file inside
 //! it, and renames that into place. Breaking the lock removes this draft. A holder that was only
 //! slow therefore cannot publish over its successor's work: its rename fails, and it starts again.
-//! So a lock that is broken by mistake costs time, and never samples.
+//! So a lock that is broken by mistake costs time, and never data.
 //!
 //! NFS replaces an open file in two steps, and turns an open file that is removed into a `.nfs*`
 //! file. So a draft is open only while it is being written.
 
-use super::Shard;
-use crate::atomic::{destination, folder_of};
+use super::folder_of;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -171,22 +170,14 @@ fn break_if_expired(folder: &Path, (seen, since): &mut (Drafts, Instant)) -> io:
     Ok(fs::remove_dir(folder).is_err() && self::drafts(folder)?.is_empty())
 }
 
-/// Removes the locks and drafts that killed runs left beside `output` and its shards. A run that
-/// has nothing to save, or that saves another of those files, would never meet them.
-pub(super) fn clear_abandoned(output: &Path) {
-    let output = destination(output);
-    let Ok(entries) = fs::read_dir(folder_of(&output)) else {
-        return;
+/// Removes the locks and drafts that killed runs left in `folder`, for the files that pass `is_ours`.
+/// A run that has nothing to save, or that saves another of those files, would never meet them.
+pub(crate) fn clear_abandoned(folder: &Path, is_ours: impl Fn(&Path) -> bool) {
+    let is_our_lock = |path: &PathBuf| {
+        path.extension().is_some_and(|ending| ending == "lock") && is_ours(&path.with_extension(""))
     };
-    let is_ours = |folder: &PathBuf| {
-        let file = folder.with_extension("");
-        let own = Shard::of_path(&file).map_or(output.clone(), |shard| shard.path(&output));
-        folder.extension().is_some_and(|ending| ending == "lock")
-            && [&own, &output]
-                .iter()
-                .any(|path| path.file_name() == file.file_name())
-    };
-    for folder in entries.flatten().map(|entry| entry.path()).filter(is_ours) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    for folder in entries.map(|entry| entry.path()).filter(is_our_lock) {
         // Whatever cannot be removed now does no harm, and a later run tries again.
         for (name, beat) in drafts(&folder).unwrap_or_default() {
             if is_dead_here(&name) || beat.elapsed().is_ok_and(|silence| silence > EXPIRY) {
