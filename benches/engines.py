@@ -34,6 +34,7 @@ CASES = [
     "sparse-graph 300 750",
     "line-graph 301 4",
     "linked-blocks 17 11 360",
+    "linked-blocks 40 11 700",
 ]
 
 OF_NETWORKS = [

@@ -3,7 +3,7 @@
 use super::reduction::{Shrinker, WORK_PER_NODE};
 use crate::driver::remember;
 use crate::scheduler::bounds::Bounds;
-use crate::scheduler::engine::{Engine, Outlook};
+use crate::scheduler::engine::{Engine, Kind, Outlook};
 use crate::scheduler::run::Run;
 use crate::{EngineName, UpperMethod};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 /// A thin graph is eliminated in about this many budget nodes for each vertex.
 const NODES_PER_VERTEX: u64 = 16;
 
-/// A graph swells before it collapses, so a step is credited with removing at least this many vertices.
+/// A narrow graph swells before it collapses. So unless a graph is known to be like a random one, a
+/// step is credited with removing at least this many vertices.
 const LEAST_CREDIT: usize = 512;
 
 /// How far an elimination has come. It depends on the limit on work, and not on the pauses.
@@ -31,6 +32,8 @@ pub(crate) struct Elimination {
     progress: Option<Progress>,
     /// The nodes that the rest would take at the pace of the last step.
     expected: u64,
+    /// Whether the last step left the graph no smaller than it had been.
+    is_stuck: bool,
 }
 
 impl Elimination {
@@ -60,6 +63,10 @@ impl<'a> Engine<Bounds<'a>> for Elimination {
         })
     }
 
+    fn advice(&mut self, bounds: &Bounds) -> Option<u64> {
+        (self.outlook(bounds).filter(|_| !self.is_stuck)).map(|outlook| outlook.expected)
+    }
+
     fn step(&mut self, bounds: &mut Bounds, nodes: u64, run: &mut Run) {
         let size = self.size(bounds).unwrap_or(0);
         let done = self.progress.as_ref().map_or(0, |progress| progress.work);
@@ -80,7 +87,12 @@ impl<'a> Engine<Bounds<'a>> for Elimination {
         });
         let spent = progress.work.saturating_sub(done).div_ceil(WORK_PER_NODE);
         run.budget.charge(spent);
-        let removed = size.saturating_sub(progress.fewest).max(LEAST_CREDIT);
+        let credit = match bounds.kind {
+            Kind::Narrow | Kind::Sparse | Kind::Irregular => LEAST_CREDIT,
+            Kind::Random | Kind::Remainder | Kind::Dense => 1,
+        };
+        self.is_stuck = progress.fewest >= size;
+        let removed = size.saturating_sub(progress.fewest).max(credit);
         self.expected = spent.saturating_mul((progress.fewest / removed) as u64);
         if let Some(largest) = progress.largest.take() {
             bounds.settle(largest, UpperMethod::Elimination);

@@ -27,7 +27,7 @@ impl<'a> Bounds<'a> {
             upper: piece.len(),
             method: UpperMethod::Counting,
             floor: 0,
-            kind: piece.network().map_or(Kind::Graph, |_| Kind::Random),
+            kind: Kind::Random,
             unsearchable: None,
             piece: Arc::new(piece),
         }

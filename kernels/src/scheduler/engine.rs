@@ -22,6 +22,12 @@ pub(crate) trait Engine<B> {
         false
     }
 
+    /// About how many more nodes would let it settle the piece, if it can tell.
+    fn advice(&mut self, bounds: &B) -> Option<u64> {
+        let outlook = self.outlook(bounds).filter(|outlook| outlook.is_reliable);
+        outlook.map(|outlook| outlook.expected)
+    }
+
     /// Whether it can [`narrow`](Engine::narrow). This must not rest on any step either.
     fn can_narrow(&self, _bounds: &B) -> bool {
         false
@@ -87,24 +93,27 @@ pub(crate) enum Kind {
     Remainder,
     /// The same of a network with clusters, whose graph is likely to be narrow.
     Narrow,
-    Graph,
+    /// Any other graph, if a greedy cover by cliques is less than twice a greedy independent set.
+    Sparse,
+    /// A graph whose greedy bounds are further apart, which only the general search does well on.
+    Dense,
 }
 
 /// An engine that is not the favourite gets one part in this many of the time.
 pub(super) fn parts(engine: EngineName, kind: Kind) -> u64 {
     // In the order of `Kind`. A 1 stands where the engine does not apply.
     let shares = match engine {
-        EngineName::Local => [12, 24, 12, 24, 24],
-        EngineName::Upper => [64, 16, 1, 1, 1],
-        EngineName::Reduction => [128, 16, 1, 1, 1],
-        EngineName::Elimination => [128, 16, 64, 8, 128],
-        EngineName::Partition => [1, 1, 256, 128, 256],
-        EngineName::TwoMask | EngineName::SmallTwoMask => [128, 16, 1, 1, 1],
-        EngineName::Relaxation => [128, 128, 1, 1, 1],
-        EngineName::GraphRelaxation => [1, 1, 8, 8, 16],
-        EngineName::ShortSide => [128, 32, 1, 1, 1],
-        EngineName::General => [1, 1, 128, 128, 16],
-        EngineName::Graded => [1, 16, 1, 1, 1],
+        EngineName::Local => [12, 24, 12, 24, 24, 24],
+        EngineName::Upper => [64, 16, 1, 1, 1, 1],
+        EngineName::Reduction => [128, 16, 1, 1, 1, 1],
+        EngineName::Elimination => [128, 16, 64, 8, 32, 256],
+        EngineName::Partition => [1, 1, 256, 128, 32, 512],
+        EngineName::TwoMask | EngineName::SmallTwoMask => [128, 16, 1, 1, 1, 1],
+        EngineName::Relaxation => [128, 128, 1, 1, 1, 1],
+        EngineName::GraphRelaxation => [1, 1, 8, 8, 8, 256],
+        EngineName::ShortSide => [128, 32, 1, 1, 1, 1],
+        EngineName::General => [1, 1, 128, 128, 16, 8],
+        EngineName::Graded => [1, 16, 1, 1, 1, 1],
     };
     shares[kind as usize]
 }

@@ -79,6 +79,10 @@ impl Parts {
         wanted
     }
 
+    pub fn advice(&mut self) -> Option<u64> {
+        self.queue.advice()
+    }
+
     /// The sum of the bounds, with the witnesses numbered as in the whole graph.
     pub fn total(&self) -> Total<usize> {
         let mut total = Total::new(Vec::new());

@@ -13,7 +13,7 @@ const SAMPLE_PARTS: u64 = 16;
 const TIMED_NODES: u64 = 1 << 20;
 
 /// Lowering a bound is worth all the nodes set aside for it once the gap is this small.
-const SMALL_GAP: u64 = 4;
+const SMALL_GAP: u64 = 5;
 
 /// A search tree that asks whether any set reaches some size.
 pub(crate) trait Question {
@@ -200,7 +200,7 @@ impl Descent {
     }
 
     fn parts(gap: u64) -> u64 {
-        (gap.saturating_pow(2) / SMALL_GAP.pow(2)).max(1)
+        (gap.saturating_pow(3) / SMALL_GAP.pow(3)).max(1)
     }
 
     /// Runs `work` on a budget of what is left.

@@ -47,10 +47,20 @@ impl<'e, B: Bracket> Queue<'e, B> {
         }
     }
 
+    fn unsettled(&mut self) -> impl Iterator<Item = &mut Schedule<'e, B>> {
+        (self.schedules.iter_mut()).filter(|schedule| !schedule.bounds.is_settled())
+    }
+
+    /// About how many more nodes would settle every piece, if their engines can tell.
+    pub fn advice(&mut self) -> Option<u64> {
+        (self.unsettled()).try_fold(0, |sum, schedule| {
+            Some(schedule.advice()?.saturating_add(sum))
+        })
+    }
+
     /// Shares `nodes` equally among the pieces that are not settled, to narrow their brackets.
     pub fn narrow(&mut self, nodes: u64, run: &mut Run) -> Option<u64> {
-        let open = (self.schedules.iter_mut()).filter(|schedule| !schedule.bounds.is_settled());
-        let open = Vec::from_iter(open);
+        let open = Vec::from_iter(self.unsettled());
         let count = open.len() as u64;
         let wanted = (open.into_iter()).filter_map(|schedule| schedule.narrow(nodes / count, run));
         Some(wanted.min()?.saturating_mul(count))
@@ -86,21 +96,13 @@ pub(crate) fn bound_all<'e, B: Bracket>(
         schedule.spend_effort(run);
         queue.requeue();
     }
-    let mut to_close = Some(0u64);
     for schedule in &mut queue.schedules {
         schedule.spend_all_effort(run);
     }
     run.budget.allow(run.reserve);
     let to_narrow = queue.narrow(run.reserve, run);
-    let mut is_exact = true;
-    for mut schedule in queue.schedules {
-        if !schedule.bounds.is_settled() {
-            let expected = schedule.outlook().map(|outlook| outlook.expected);
-            to_close = to_close.zip(expected).map(|(a, b)| a.saturating_add(b));
-            is_exact = false;
-        }
-        finish(schedule.bounds);
-    }
+    let (is_exact, to_close) = (queue.unsettled().count() == 0, queue.advice());
+    (queue.schedules.into_iter()).for_each(|schedule| finish(schedule.bounds));
     let to_narrow = to_narrow.map(|nodes| nodes.saturating_mul(RESERVE_PARTS));
     let mut wanted = to_close.into_iter().chain(to_narrow);
     wanted.find(|&nodes| !is_exact && nodes <= REALISTIC_NODES / 4)

@@ -60,6 +60,12 @@ impl<'e, B: Bracket> Schedule<'e, B> {
         Some(is_open.then(|| self.favourite())??.1)
     }
 
+    /// About how many more nodes would settle the piece, if any engine can tell.
+    pub(super) fn advice(&mut self) -> Option<u64> {
+        let engines = self.engines.iter_mut();
+        (engines.filter_map(|(engine, _)| engine.advice(&self.bounds))).min()
+    }
+
     pub fn next_round(&self) -> u64 {
         self.spent.max(FIRST_ROUND)
     }

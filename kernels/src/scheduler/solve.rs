@@ -152,12 +152,14 @@ pub(super) fn schedule_graph(
 ) -> Schedule<'static, Bounds<'static>> {
     let mut schedule = Schedule::new(Bounds::new(piece));
     let bounds = &mut schedule.bounds;
-    if let Role::Remainder(kind) = role {
-        bounds.kind = kind;
-    }
     let cover = general::cover(bounds.piece.graph());
     bounds.prove_upper(cover, UpperMethod::CliqueCover);
     let local = local::LocalSearch::start(bounds, role, run);
+    bounds.kind = match role {
+        Role::Remainder(kind) => kind,
+        _ if cover < 2 * bounds.witness.len() => Kind::Sparse,
+        _ => Kind::Dense,
+    };
     if !bounds.is_settled() {
         let searches = Search::OF_GRAPHS.map(|search| ExactSearch::new(search, bounds));
         let partition = (role != Role::Part).then(|| Partition::new(bounds.piece.graph()));

@@ -220,6 +220,10 @@ impl<'a> Engine<Bounds<'a>> for GradedSearch<'a> {
         true
     }
 
+    fn advice(&mut self, bounds: &Bounds<'a>) -> Option<u64> {
+        Some(self.outlook(bounds)?.expected)
+    }
+
     fn can_narrow(&self, _: &Bounds) -> bool {
         self.root.is_some()
     }

@@ -130,6 +130,13 @@ impl<'a> Engine<Bounds<'a>> for Reduction {
         true
     }
 
+    fn advice(&mut self, bounds: &Bounds) -> Option<u64> {
+        let parts = self
+            .parts(bounds)
+            .filter(|_| bounds.kind == Kind::Irregular);
+        parts?.0.advice()
+    }
+
     fn can_narrow(&self, bounds: &Bounds) -> bool {
         bounds.kind == Kind::Irregular && matches!(self.stage, Stage::Shrunk(..))
     }

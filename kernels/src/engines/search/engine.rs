@@ -108,13 +108,7 @@ impl<'a> Engine<Bounds<'a>> for ExactSearch<'a> {
 
     fn outlook(&mut self, bounds: &Bounds) -> Option<Outlook> {
         if self.preparation > 0 && bounds.piece.network().is_none() {
-            let mut outlook = Outlook::untried(self.preparation);
-            // Where a greedy cover is several times too large, so is the relaxation's bound.
-            if self.query.search == Search::GraphRelaxation {
-                let excess = (bounds.upper / bounds.wanted()).min(8) as u64;
-                outlook.expected *= excess.pow(3);
-            }
-            return Some(outlook);
+            return Some(Outlook::untried(self.preparation));
         }
         self.aim(bounds);
         let mut outlook = self.proof.outlook(self.query.shortest_step(), 1);
@@ -138,6 +132,18 @@ impl<'a> Engine<Bounds<'a>> for ExactSearch<'a> {
         }
         let outcome = self.proof.step(&self.query, nodes, run);
         self.take(outcome, bounds);
+    }
+
+    fn advice(&mut self, bounds: &Bounds) -> Option<u64> {
+        if self.preparation > 0 && self.query.search == Search::GraphRelaxation {
+            return Some(self.preparation);
+        }
+        self.aim(bounds);
+        let outlook = self.proof.outlook(0, 1);
+        // Only the general search has no guess. On a graph of the user's, a sample is worth advising.
+        let is_own_graph = matches!(bounds.kind, Kind::Sparse | Kind::Dense);
+        let has_guess = !matches!(self.query.search, Search::General(_));
+        (has_guess || outlook.is_reliable || is_own_graph).then_some(outlook.expected)
     }
 
     /// On a network, only if its shape puts a search within reach, and no other is far likelier.

@@ -1,4 +1,4 @@
-//! Bit-sliced nodes: bit `i` of every word belongs to node `i` of a batch of 512.
+//! Bit-sliced nodes: each node of a batch of 512 has the same bit of every word.
 //!
 //! All the arithmetic is then Boolean logic without branches, and its cost follows the number of
 //! edges, with no step at any mask width.
