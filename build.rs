@@ -9,21 +9,18 @@ fn main() {
     for variable in ["HDF5_DIR", "MPICC", "CONDA_PREFIX"] {
         println!("cargo::rerun-if-env-changed={variable}");
     }
-    let may_link_mpi = if env!("CARGO_PKG_NAME") == "stroop" {
-        check_hdf5();
-        var_os("CARGO_FEATURE_MPI").is_some()
-    } else {
-        // Built with the rest of the workspace, as for the tests, the module shares its features.
-        var_os("CARGO_FEATURE_BUNDLED_HDF5").is_none()
-    };
+    check_hdf5();
     let hdf5 = var_os("HDF5_DIR").map(|root| PathBuf::from(root).join("lib"));
-    let mpi = may_link_mpi.then(mpi_folders);
-    for folder in hdf5.into_iter().chain(mpi.into_iter().flatten()) {
-        // The loader looks there anyway, and must not prefer it to a later folder.
-        if !folder.starts_with("/usr/lib") && !folder.starts_with("/usr/lib64") {
-            println!("cargo::rustc-link-arg=-Wl,-rpath,{}", folder.display());
-        }
+    let mpi = var_os("CARGO_FEATURE_MPI").map(|_| mpi_folders());
+    let mut folders = Vec::from_iter(hdf5.into_iter().chain(mpi.into_iter().flatten()));
+    // The loader looks there anyway, and must not prefer it to a later folder.
+    folders.retain(|folder| !folder.starts_with("/usr/lib") && !folder.starts_with("/usr/lib64"));
+    for folder in &folders {
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{}", folder.display());
     }
+    // The Python module's build script reads this.
+    let list = std::env::join_paths(folders).unwrap_or_default();
+    println!("cargo::metadata=library_folders={}", list.display());
 }
 
 fn check_hdf5() {

@@ -54,7 +54,7 @@ def seconds(arguments: Sequence[object], without: Sequence[str], limit: float) -
     """The least of two search times, or infinity if the bounds do not meet in time."""
     flags = [f"--without={engine}" for engine in without]
     solve = [STROOP, "solve", *arguments, *flags, "--json", "--threads", 1]
-    times = []
+    times: list[float] = []
     for _ in range(2):
         done = run(["timeout", "-s", "INT", f"{limit:.3f}", *solve], check=False)
         answers = [json.loads(line) for line in done.stdout.splitlines()]

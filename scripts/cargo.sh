@@ -13,6 +13,9 @@ if find_hdf5; then
 fi
 
 echo "There is no HDF5 1.10.7, 1.12.1 or later here, so the bundled one is used. Its first build takes a few minutes." >&2
+if is_mac; then
+    echo "To avoid that, run: brew install hdf5" >&2
+fi
 if ! has_cmake; then
     scripts/venv.sh requirements/cmake.txt
     export CMAKE=$PWD/.venv/bin/cmake

@@ -1,7 +1,12 @@
 # shellcheck shell=bash
-# Finds what the build needs, wherever it came from: the system, conda or a module.
+# Finds what the build needs, wherever it came from: the system, Homebrew, conda or a module.
 
 has() { command -v "$1" >/dev/null; }
+
+is_mac() { [[ $(uname) == Darwin ]]; }
+
+# Where Homebrew keeps a formula, which need not be installed. Prints nothing without Homebrew.
+brewed() { brew --prefix "$1" 2>/dev/null || true; }
 
 # Whether the HDF5 that these compiler flags name can compress, and is 1.10.7, 1.12.1 or later.
 hdf5_serves() {
@@ -16,7 +21,7 @@ C
 # Succeeds if there is an HDF5 that serves, and sets HDF5_DIR where the build would not find it alone.
 find_hdf5() {
     local root flags
-    for root in "${HDF5_DIR:-}" "${CONDA_PREFIX:-}"; do
+    for root in "${HDF5_DIR:-}" "${CONDA_PREFIX:-}" "$(brewed hdf5)"; do
         if [[ $root && -f $root/include/hdf5.h ]] && hdf5_serves "-I$root/include"; then
             export HDF5_DIR=$root
             return
@@ -33,10 +38,12 @@ find_hdf5() {
 
 # Succeeds if there is a libclang, and sets LIBCLANG_PATH to it.
 find_libclang() {
-    local place
+    local place llvm tools
+    llvm=$(brewed llvm) tools=$(xcode-select --print-path 2>/dev/null || true)
     for place in "${LIBCLANG_PATH:-}" "${CONDA_PREFIX:+$CONDA_PREFIX/lib}" "$(llvm-config --libdir 2>/dev/null)" \
+        "${llvm:+$llvm/lib}" "${tools:+$tools/usr/lib}" "${tools:+$tools/Toolchains/XcodeDefault.xctoolchain/usr/lib}" \
         /usr/lib/llvm-*/lib /usr/lib64 /usr/lib /usr/local/lib; do
-        if [[ -f $place || ($place && -n $(compgen -G "$place/libclang.so*")) ]]; then
+        if [[ -f $place || ($place && (-f $place/libclang.dylib || -n $(compgen -G "$place/libclang.so*"))) ]]; then
             export LIBCLANG_PATH=$place
             # conda's libclang comes without the compiler's own headers, such as stddef.h.
             if [[ $place == "${CONDA_PREFIX:-}/lib" ]]; then
@@ -51,7 +58,9 @@ find_libclang() {
 
 # Succeeds if there is an MPI. conda's mpicc names conda's compiler, which may not be installed.
 find_mpi() {
-    local compiler
+    local compiler brewed_mpi
+    brewed_mpi=$(brewed open-mpi)
+    has mpicc || [[ -z $brewed_mpi ]] || export PATH=$PATH:$brewed_mpi/bin
     read -r compiler _ < <(mpicc -show 2>/dev/null) || return
     has "$compiler" || export OMPI_CC=cc MPICH_CC=cc
     mpicc -E -x c - <<<'#include <mpi.h>' &>/dev/null && has mpirun

@@ -12,10 +12,16 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset PYTHONPATH
 
+if [[ $(uname) == Linux ]]; then
+    tag=$("$checkout/.venv/bin/auditwheel" show "$wheel" | tr '\n' ' ' | grep -oP 'platform +tag: +"manylinux_2_\K\d+')
+    ((tag <= 28)) || { echo "The wheel needs glibc 2.$tag, and Red Hat 8 has 2.28." >&2 && exit 1; }
+fi
+
 "${PYTHON:-python3}" -m venv fresh
 install() { fresh/bin/pip install --quiet --disable-pip-version-check --no-compile "$@"; }
 install "$wheel"
-if ldd fresh/lib/*/site-packages/stroop/*.so | grep -E 'hdf5|mpi|libz'; then
+grep -q 'The HDF Group' fresh/lib/*/site-packages/stroop_capacity-*/licenses/THIRD-PARTY-NOTICES.txt
+if [[ $(uname) == Linux ]] && ldd fresh/lib/*/site-packages/stroop/*.so | grep -E 'hdf5|mpi|libz'; then
     echo "The wheel depends on these libraries of the machine that built it." >&2 && exit 1
 fi
 fresh/bin/python -c 'import stroop; assert stroop.solve(stroop.generate("ring", 12, 3)).lower == 6'

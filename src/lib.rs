@@ -4,6 +4,7 @@
 //! results. It re-exports the calculations of `stroop-core`, which builds without HDF5, MPI or clap.
 
 pub mod atomic;
+mod checkpoints;
 pub mod cli;
 pub mod experiment;
 pub mod formats;

@@ -1,17 +1,17 @@
 //! A solve that can resume from a checkpoint file, and that all the ranks of a launch share.
 
 use crate::atomic::{self, WriteError};
+use crate::checkpoints::{Checkpoints, Saver};
 use crate::fault::{Fault, Faulty};
 use crate::kernels::Monitor;
 use crate::kernels::driver::Journal;
 use crate::kernels::simd::Level;
 use crate::ranks::{LAST_CALL, Ranks, RanksError};
-use crate::resources::NoThreads;
-use crate::sweep::checkpoint_interval;
+use crate::resources::{NoThreads, thread_seconds};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Why a long solve could not start, or could not keep its work.
 #[derive(Debug, thiserror::Error)]
@@ -88,6 +88,18 @@ impl LongSolve<'_> {
             resume(&journal, path)?;
         }
         let monitor = &monitor.clone().with_journal(journal.clone());
+        let file = CheckpointFile {
+            path: self.checkpoint.map(Path::to_owned),
+            ..CheckpointFile::default()
+        };
+        let checkpoints = Checkpoints::start(file, ranks.recall_time(), monitor);
+        let hand_in = |checkpoints: &Checkpoints<CheckpointFile>| {
+            let start = thread_seconds();
+            if let Some(bytes) = journal.take_news() {
+                checkpoints.keep((bytes, thread_seconds() - start));
+                checkpoints.save_now();
+            }
+        };
         let (result, saved) = std::thread::scope(|scope| {
             let this_thread = std::thread::current();
             let solving = scope.spawn(move || {
@@ -95,13 +107,21 @@ impl LongSolve<'_> {
                 this_thread.unpark();
                 result
             });
-            let saved = self.attend(&mut ranks, &journal, monitor, || solving.is_finished());
-            if saved.is_err() {
-                monitor.cancel();
+            let (journals, mut owes_checkpoint) = (std::slice::from_ref(&journal), false);
+            while !solving.is_finished() && !monitor.is_cancelled() {
+                ranks.receive::<()>(journals);
+                // Without a file, calling in the loans still shows how far they have come.
+                owes_checkpoint |= checkpoints.take_notice();
+                if owes_checkpoint && ranks.recall_loans() {
+                    hand_in(&checkpoints);
+                    owes_checkpoint = false;
+                }
+                std::thread::park_timeout(ranks.step(journals, true, monitor));
             }
             // A launcher that is ending the job may not leave time for a step that is slow to stop.
             ranks.wind_down(LAST_CALL, |()| {});
-            let saved = saved.and_then(|()| self.save(&journal));
+            hand_in(&checkpoints);
+            let saved = checkpoints.finish();
             (solving.join(), saved)
         });
         let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
@@ -122,36 +142,42 @@ impl LongSolve<'_> {
             std::thread::sleep(ranks.step(&[], true, monitor));
         }
     }
+}
 
-    /// Answers the other ranks and saves checkpoints, until the solve is finished or cancelled.
-    fn attend(
-        self,
-        ranks: &mut Ranks,
-        journal: &Journal,
-        monitor: &Monitor,
-        is_finished: impl Fn() -> bool,
-    ) -> Result<(), WriteError> {
-        let (start, journals) = (Instant::now(), std::slice::from_ref(journal));
-        let mut due = checkpoint_interval(Duration::ZERO, ranks.recall_time());
-        while !is_finished() && !monitor.is_cancelled() {
-            ranks.receive::<()>(journals);
-            // Without a file, calling in the loans still shows how far they have come.
-            if start.elapsed() >= due && ranks.recall_loans() {
-                let before = start.elapsed();
-                self.save(journal)?;
-                let after = start.elapsed();
-                due = after + checkpoint_interval(after, after - before + ranks.recall_time());
-            }
-            std::thread::park_timeout(ranks.step(journals, true, monitor));
+/// The file of a solve's journal, if it has one.
+#[derive(Default)]
+struct CheckpointFile {
+    path: Option<PathBuf>,
+    unsaved: Option<Vec<u8>>,
+    /// The processor time that went into the last journal.
+    seconds: f64,
+}
+
+impl Saver for CheckpointFile {
+    /// A whole journal, and the processor seconds that it took to encode.
+    type News = (Vec<u8>, f64);
+    type Error = WriteError;
+
+    fn keep(&mut self, (journal, seconds): Self::News) {
+        (self.unsaved, self.seconds) = (Some(journal), seconds);
+    }
+
+    fn save(&mut self) -> Result<(), WriteError> {
+        if let Some((path, journal)) = self.path.as_ref().zip(self.unsaved.as_ref()) {
+            let start = thread_seconds();
+            atomic::write(path, journal)?;
+            self.seconds += thread_seconds() - start;
         }
+        self.unsaved = None;
         Ok(())
     }
 
-    fn save(self, journal: &Journal) -> Result<(), WriteError> {
-        let news = self
-            .checkpoint
-            .and_then(|path| Some((path, journal.take_news()?)));
-        news.map_or(Ok(()), |(path, bytes)| atomic::write(path, &bytes))
+    fn may_pass(_: &WriteError) -> bool {
+        true
+    }
+
+    fn saving_time(&self) -> Duration {
+        Duration::from_secs_f64(self.seconds)
     }
 }
 

@@ -149,18 +149,23 @@ pub fn proc_field(file: &str, label: &str) -> Option<String> {
     Some(rest.trim().to_owned())
 }
 
-fn proc_number(file: &str, label: &str) -> Option<u64> {
-    let field = proc_field(file, label)?;
-    field.split_whitespace().next()?.parse().ok()
-}
-
+/// The limit of `ulimit -v`, if there is one.
 fn address_space() -> Option<u64> {
-    proc_number("/proc/self/limits", "Max address space")
+    let mut limit = libc::rlimit {
+        rlim_cur: libc::RLIM_INFINITY,
+        rlim_max: libc::RLIM_INFINITY,
+    };
+    // SAFETY: `limit` is a valid place for the call to write an `rlimit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    Some(limit.rlim_cur).filter(|&bytes| bytes != libc::RLIM_INFINITY)
 }
 
 /// The least of the limits that hold for all of the job's processes on this machine together.
 fn machine_memory() -> u64 {
-    let free = proc_number("/proc/meminfo", "MemAvailable:").map(|kilobytes| kilobytes << 10);
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    // It gives 0 where it cannot tell.
+    let free = Some(system.available_memory()).filter(|&bytes| bytes > 0);
     let by_core = variable("SLURM_MEM_PER_CPU").zip(variable("SLURM_CPUS_ON_NODE"));
     let allocated = variable("SLURM_MEM_PER_NODE")
         .or(by_core.map(|(megabytes, cores)| megabytes.saturating_mul(cores)))
@@ -171,6 +176,7 @@ fn machine_memory() -> u64 {
     limits.into_iter().flatten().min().unwrap_or(u64::MAX)
 }
 
+/// Only Linux has control groups.
 fn control_group_memory() -> Option<u64> {
     let groups = read_to_string("/proc/self/cgroup").ok()?;
     let tightest = |line: &str| {
@@ -187,4 +193,10 @@ fn control_group_memory() -> Option<u64> {
         Path::new(group).ancestors().filter_map(limit).min()
     };
     groups.lines().filter_map(tightest).min()
+}
+
+#[test]
+fn the_memory_of_this_machine_is_known() {
+    let bytes = Resources::of_this_process(None).memory_bytes;
+    assert!((1 << 20..1 << 50).contains(&bytes), "{bytes}");
 }

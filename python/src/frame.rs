@@ -77,7 +77,7 @@ impl Table {
             }
             frame.lay_out(&hints, subject)
         });
-        layout.map(Table).map_err(|cause| raise(py, cause.into()))
+        layout.map(Table).map_err(|cause| raise(cause.into()))
     }
 
     #[getter]

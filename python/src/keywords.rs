@@ -1,12 +1,13 @@
 //! Reads keywords with the command's own parser, which gives them its names, defaults and messages.
 
+use crate::messages::with_keywords;
 use clap::{ArgAction, Command};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use std::ffi::{OsStr, OsString};
 
 /// Flags that only choose how the command prints.
-const PRINTING: [&str; 2] = ["json", "pairs"];
+pub const PRINTING: [&str; 2] = ["json", "pairs"];
 
 /// Each keyword's name, and its value or values as they would be typed.
 #[derive(FromPyObject)]
@@ -49,7 +50,7 @@ pub fn parse<Args: clap::Args>(
         // The later paragraphs are about typing commands.
         let text = error.to_string();
         let cause = text.split("\n\n").next().unwrap_or_default();
-        PyValueError::new_err(cause.trim_start_matches("error: ").trim().to_owned())
+        PyValueError::new_err(with_keywords(cause.trim_start_matches("error: ").trim()))
     })
 }
 

@@ -5,6 +5,8 @@
 mod data;
 mod frame;
 mod keywords;
+mod messages;
+mod results;
 mod running;
 mod solve;
 
@@ -28,6 +30,7 @@ use stroop::ranks::Ranks;
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<frame::Table>()?;
+    module.add_class::<results::Results>()?;
     module.add_class::<solve::Solution>()?;
     module.add_class::<solve::Solver>()?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
@@ -121,49 +124,50 @@ fn generate(py: Python, keywords: Keywords) -> PyResult<(usize, Vec<u8>)> {
 
 #[pyfunction]
 fn ensemble_bound(py: Python, is_lower: bool, keywords: Keywords) -> PyResult<Option<f64>> {
-    let args: cli::generate::Args = parse("ensemble_upper", &keywords, &[])?;
-    ensemble::check_bounded_size(args.n, args.p).map_err(|cause| raise(py, cause.into()))?;
-    let bound = if is_lower {
-        ensemble::ensemble_lower
-    } else {
-        ensemble::ensemble_upper
+    let (name, bound): (_, fn(_, _, _) -> _) = match is_lower {
+        true => ("ensemble_lower", ensemble::ensemble_lower),
+        false => ("ensemble_upper", ensemble::ensemble_upper),
     };
+    let args: cli::generate::Args = parse(name, &keywords, &[])?;
+    ensemble::check_bounded_size(args.n, args.p).map_err(|cause| raise(cause.into()))?;
     Ok(py.detach(|| bound(args.ensemble, args.n, args.p)))
 }
 
-/// The axes and attributes as JSON, and each variable as 64-bit floats.
+/// The axes and attributes as JSON, each variable as 64-bit floats, and the samples.
 #[pyfunction]
 fn sweep<'py>(
     py: Python<'py>,
     job: Option<PathBuf>,
     keywords: Keywords,
-) -> PyResult<(String, Bound<'py, PyDict>)> {
+) -> PyResult<(String, Bound<'py, PyDict>, results::Results)> {
     let args: cli::sweep::Args = parse("sweep", &keywords, &keywords::files(&job))?;
     let is_saved = keywords.has("output");
-    let (header, variables) = run(py, Some(1), Interrupt::saving(is_saved), move |monitor| {
-        let job = args.load()?;
-        let outcome = match is_saved {
-            true => stroop::sweep::run(&job, Ranks::alone(), monitor)?,
-            false => stroop::sweep::run_in_memory(&job, monitor)?,
-        };
-        if monitor.is_cancelled() {
-            return Ok(Default::default());
-        }
-        let (results, grid) = (&outcome.results, outcome.results.grid());
-        let attributes = json!({
-            "program_version": env!("CARGO_PKG_VERSION"),
-            "seed": results.seed,
-            "sampler_version": results.sampler_version,
-            "jobs": results.jobs,
-        });
-        Ok((json!([grid.axes, attributes]).to_string(), grid.variables))
-    })?;
+    let (header, variables, results) =
+        run(py, Some(1), Interrupt::saving(is_saved), move |monitor| {
+            let job = args.load()?;
+            let outcome = match is_saved {
+                true => stroop::sweep::run(&job, Ranks::alone(), monitor)?,
+                false => stroop::sweep::run_in_memory(&job, monitor)?,
+            };
+            if monitor.is_cancelled() {
+                return Ok((String::new(), Default::default(), outcome.results));
+            }
+            let (results, grid) = (&outcome.results, outcome.results.grid());
+            let attributes = json!({
+                "program_version": env!("CARGO_PKG_VERSION"),
+                "seed": results.seed,
+                "sampler_version": results.sampler_version,
+                "jobs": results.jobs,
+            });
+            let header = json!([grid.axes, attributes]).to_string();
+            Ok((header, grid.variables, outcome.results))
+        })?;
     let arrays = PyDict::new(py);
     for (name, values) in variables {
         let bytes = Vec::from_iter(values.into_iter().flat_map(f64::to_ne_bytes));
         arrays.set_item(name, PyByteArray::new(py, &bytes))?;
     }
-    Ok((header, arrays))
+    Ok((header, arrays, results.into()))
 }
 
 #[pyfunction]

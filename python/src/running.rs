@@ -1,5 +1,6 @@
 //! Runs the library's work without the GIL, and brings its progress, warnings and errors to Python.
 
+use crate::messages::with_keywords;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::cell::{Cell, OnceCell};
@@ -90,7 +91,7 @@ pub fn run<R: Send + 'static>(
     work: impl FnOnce(&Monitor) -> Result<R, Failure> + Send + 'static,
 ) -> PyResult<R> {
     collect_warnings();
-    let pool = Pool::take(threads).map_err(|failure| raise(py, failure))?;
+    let pool = Pool::take(threads).map_err(raise)?;
     let (start, status) = (Instant::now(), Arc::new(Mutex::new(Status::default())));
     let latest = status.clone();
     let monitor = Monitor::default().observed_by(move |progress| {
@@ -179,27 +180,20 @@ fn finish<R>(py: Python, outcome: PyResult<Result<R, Failure>>) -> PyResult<R> {
     let result = outcome?;
     for warning in warnings.unwrap_or_default() {
         py.import("stroop._feedback")?
-            .call_method1("warn", (warning,))?;
+            .call_method1("warn", (with_keywords(&warning),))?;
     }
-    result.map_err(|failure| raise(py, failure))
+    result.map_err(raise)
 }
 
 /// The exception for a failure, with the command's message.
-pub fn raise(py: Python, failure: Failure) -> PyErr {
+pub fn raise(failure: Failure) -> PyErr {
     let Failure::Error(fault, message) = failure else {
         return PyRuntimeError::new_err("the call was cancelled");
     };
-    let names_flags = message.contains(" --");
-    let error = match fault {
-        Fault::Usage => PyValueError::new_err(message),
-        _ => PyRuntimeError::new_err(message),
-    };
-    if names_flags {
-        let note = "In Python, flags are keywords: --format matrix is format=\"matrix\".";
-        // The message stands without its note.
-        let _ = error.value(py).call_method1("add_note", (note,));
+    match fault {
+        Fault::Usage => PyValueError::new_err(with_keywords(&message)),
+        _ => PyRuntimeError::new_err(with_keywords(&message)),
     }
-    error
 }
 
 /// What the library has logged since a call last returned.

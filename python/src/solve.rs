@@ -165,9 +165,9 @@ struct Request {
 #[pymethods]
 impl Solver {
     #[new]
-    fn new(py: Python, keywords: Keywords) -> PyResult<Solver> {
+    fn new(keywords: Keywords) -> PyResult<Solver> {
         let args: Args = parse("solve", &keywords, &keywords::files(["network"]))?;
-        let questions = args.questions().map_err(|cause| raise(py, cause.into()))?;
+        let questions = args.questions().map_err(|cause| raise(cause.into()))?;
         let hints = args.hints(&questions);
         Ok(Solver(Arc::new(Request {
             args,
@@ -188,9 +188,10 @@ impl Solver {
         data: Data,
         labels: Option<Bound<PyAny>>,
     ) -> PyResult<Vec<Solution>> {
-        let (request, settings) = (&*self.0, self.settings(py)?);
+        let (request, settings) = (&*self.0, self.settings()?);
         let is_brief = is_small(&data)
             && request.args.checkpoint.is_none()
+            && settings.without == Settings::default().without
             && settings.effort <= Settings::default().effort
             && !request.questions.iter().any(Question::is_graded);
         let answers = match is_brief {
@@ -227,12 +228,8 @@ impl Solver {
 }
 
 impl Solver {
-    fn settings(&self, py: Python) -> PyResult<Settings> {
-        self.0
-            .args
-            .solver
-            .settings()
-            .map_err(|failure| raise(py, failure))
+    fn settings(&self) -> PyResult<Settings> {
+        self.0.args.settings().map_err(raise)
     }
 
     fn run<R: Send + 'static>(
@@ -240,7 +237,7 @@ impl Solver {
         py: Python,
         work: impl FnOnce(&Request, &Settings, &Monitor) -> Result<R, Failure> + Send + 'static,
     ) -> PyResult<R> {
-        let (request, settings) = (self.0.clone(), self.settings(py)?);
+        let (request, settings) = (self.0.clone(), self.settings()?);
         let (threads, is_saved) = (
             request.args.solver.threads,
             request.args.checkpoint.is_some(),

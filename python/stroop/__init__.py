@@ -36,14 +36,16 @@ if TYPE_CHECKING:
         solve_many,
         sweep,
     )
+    from ._figures import Figure, Report, plot, report
 else:
     # NumPy is imported on first use, so that the `stroop` command starts without it.
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'stroop' has no attribute {name!r}")
-        from . import _calls
+        from . import _calls, _figures
 
-        return globals().setdefault(name, getattr(_calls, name))
+        module = _calls if hasattr(_calls, name) else _figures
+        return globals().setdefault(name, getattr(module, name))
 
     def __dir__():
         return __all__
@@ -53,8 +55,10 @@ __all__ = [
     "Cost",
     "Experiment",
     "Extraction",
+    "Figure",
     "InterferenceGraph",
     "Profile",
+    "Report",
     "Solution",
     "Verdict",
     "__version__",
@@ -64,7 +68,9 @@ __all__ = [
     "extract",
     "generate",
     "interference_graph",
+    "plot",
     "profile",
+    "report",
     "simulate",
     "solve",
     "solve_graph",

@@ -19,5 +19,5 @@ def main(script: str | None = None) -> None:
 if __name__ == "__main__":
     from importlib import metadata
 
-    files = metadata.files("stroop") or []
+    files = metadata.files("stroop-capacity") or []
     main(next(str(file.locate()) for file in files if file.name == "stroop"))

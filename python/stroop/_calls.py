@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _data, _frames, _native
+from . import _data, _frames, _keywords, _native
+from ._figures import RESULTS
+from ._keywords import Path, Several, Task, spelt_out
 from ._native import Solution
 from ._results import Labels, Record, decode, name_tasks
 from ._words import is_several, word, words
@@ -19,10 +20,6 @@ from ._words import is_several, word, words
 if TYPE_CHECKING:
     import networkx
     import xarray
-
-Path: TypeAlias = "str | os.PathLike[str]"
-Task: TypeAlias = tuple[Any, Any]
-Several: TypeAlias = "Sequence[float] | NDArray[Any]"
 
 
 class Profile(Record):
@@ -116,13 +113,20 @@ class InterferenceGraph:
         )
 
     def to_networkx(self) -> networkx.Graph[Task]:
-        """The same graph in NetworkX, with the tasks as nodes."""
+        """The same graph in NetworkX, with the tasks as nodes.
+
+        Each edge's `kind` is "divergent" if its tasks share an input, "convergent" if they
+        share an output, and otherwise "indirect".
+        """
         import networkx
 
         graph: networkx.Graph[Task] = networkx.Graph()
         graph.add_nodes_from(self.tasks)
         edges = np.argwhere(np.triu(self.matrix)).tolist()
-        graph.add_edges_from((self.tasks[a], self.tasks[b]) for a, b in edges)
+        for first, second in ((self.tasks[a], self.tasks[b]) for a, b in edges):
+            shared = "convergent" if first[1] == second[1] else "indirect"
+            kind = "divergent" if first[0] == second[0] else shared
+            graph.add_edge(first, second, kind=kind)
         return graph
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
@@ -175,13 +179,28 @@ def solve(
     *,
     threshold: float | None = None,
     tolerance: float | None = None,
-    **keywords: Any,
+    **keywords: Unpack[_keywords.Solve],
 ) -> Solution: ...
 @overload
-def solve(network: Any, *, threshold: Several, **keywords: Any) -> list[Solution]: ...
+def solve(
+    network: Any,
+    *,
+    threshold: Several,
+    tolerance: float | Several | None = None,
+    **keywords: Unpack[_keywords.Solve],
+) -> list[Solution]: ...
 @overload
-def solve(network: Any, *, tolerance: Several, **keywords: Any) -> list[Solution]: ...
-def solve(network: Any, **keywords: Any) -> Solution | list[Solution]:
+def solve(
+    network: Any,
+    *,
+    threshold: float | None = None,
+    tolerance: Several,
+    **keywords: Unpack[_keywords.Solve],
+) -> list[Solution]: ...
+@spelt_out
+def solve(
+    network: Any, **keywords: Unpack[_keywords.SolveEach]
+) -> Solution | list[Solution]:
     """Find how many tasks a network can perform at once.
 
     Keywords:
@@ -208,7 +227,8 @@ def solve(network: Any, **keywords: Any) -> Solution | list[Solution]:
     return found if len(found) > 1 or asks_several(keywords) else found[0]
 
 
-def solve_graph(graph: Any, **keywords: Any) -> Any:
+@spelt_out
+def solve_graph(graph: Any, **keywords: Unpack[_keywords.SolveGraph]) -> Any:
     """Find the largest independent set of an interference graph, as a `Solution`.
 
     The graph is a NetworkX graph, a symmetric matrix, the result of `interference_graph`
@@ -217,10 +237,12 @@ def solve_graph(graph: Any, **keywords: Any) -> Any:
     >>> solve_graph([[0, 1, 0], [1, 0, 1], [0, 1, 0]]).tasks
     [0, 2]
     """
-    return solve(graph, **{"graph": not keywords.get("clique"), **keywords})
+    flags: dict[str, Any] = {"graph": not keywords.get("clique"), **keywords}
+    return solve(graph, **flags)
 
 
-def solve_many(networks: Any, **keywords: Any) -> list[Any]:
+@spelt_out
+def solve_many(networks: Any, **keywords: Unpack[_keywords.SolveEach]) -> list[Any]:
     """Solve many networks in parallel, and give what `solve` would give for each.
 
     `networks` is a list, an array of networks × inputs × outputs, or a file that holds
@@ -252,14 +274,17 @@ def solve_many(networks: Any, **keywords: Any) -> list[Any]:
 
 
 @overload
+def profile(network: Any, **keywords: Unpack[_keywords.Profile]) -> Profile: ...
+@overload
 def profile(
-    network: Any, *, check: Iterable[str | Task], **keywords: Any
+    network: Any, *, check: Iterable[str | Task], **keywords: Unpack[_keywords.Profile]
 ) -> Verdict: ...
 @overload
-def profile(network: Any, *, maximal: bool, **keywords: Any) -> Any: ...
-@overload
-def profile(network: Any, **keywords: Any) -> Profile: ...
-def profile(network: Any, **keywords: Any) -> Any:
+def profile(
+    network: Any, *, maximal: bool, **keywords: Unpack[_keywords.Profile]
+) -> Any: ...
+@spelt_out
+def profile(network: Any, **keywords: Unpack[_keywords.ProfileOrPart]) -> Any:
     """Find which of a network's tasks can be done together, and its effective capacity.
 
     Keywords:
@@ -286,7 +311,10 @@ def profile(network: Any, **keywords: Any) -> Any:
     return Verdict(fields) if "conflicts" in fields else Profile(fields)
 
 
-def interference_graph(network: Any, **keywords: Any) -> InterferenceGraph:
+@spelt_out
+def interference_graph(
+    network: Any, **keywords: Unpack[_keywords.Reading]
+) -> InterferenceGraph:
     """The graph that has a vertex for each task, and joins the tasks that interfere.
 
     The keywords say how the network is read: `threshold`, `format`, `columns`, `header`
@@ -350,8 +378,12 @@ def ensemble_lower(ensemble: str, n: int, p: int) -> float | None:
     return _native.ensemble_bound(True, words({"ensemble": ensemble, "n": n, "p": p}))
 
 
+@spelt_out
 def sweep(
-    job: Path | None = None, *, output: Path | None = None, **keywords: Any
+    job: Path | None = None,
+    *,
+    output: Path | None = None,
+    **keywords: Unpack[_keywords.Sweep],
 ) -> xarray.Dataset:
     """Find the capacity of a grid of random networks, over (ensemble, n, p).
 
@@ -372,7 +404,9 @@ def sweep(
         import xarray
     except ImportError as cause:
         raise ImportError("stroop.sweep needs xarray: pip install xarray") from cause
-    header, variables = _native.sweep(job, words({**keywords, "output": output}))
+    header, variables, results = _native.sweep(
+        job, words({**keywords, "output": output})
+    )
     axes, attributes = json.loads(header)
     names = ("ensemble", "n", "p")
 
@@ -381,10 +415,15 @@ def sweep(
         return names, array.astype(np.int32) if name.endswith("_count") else array
 
     arrays = {name: variable(name, values) for name, values in variables.items()}
-    return xarray.Dataset(arrays, axes, attributes)
+    grid = xarray.Dataset(arrays, axes, attributes)
+    grid.encoding[RESULTS] = results
+    return grid
 
 
-def extract(hidden: Any, output: Any, **keywords: Any) -> Extraction:
+@spelt_out
+def extract(
+    hidden: Any, output: Any, **keywords: Unpack[_keywords.Extract]
+) -> Extraction:
     """Find the network of tasks in the activity of a hidden and an output layer.
 
     Each layer is tasks × units or runs × tasks × units: an array, a frame or a path.
@@ -410,8 +449,12 @@ def extract(hidden: Any, output: Any, **keywords: Any) -> Extraction:
     return Extraction(decode(_native.extract(layers[0], layers[1], words(keywords))))
 
 
+@spelt_out
 def simulate(
-    job: Path | None = None, *, output: Path | None = None, **keywords: Any
+    job: Path | None = None,
+    *,
+    output: Path | None = None,
+    **keywords: Unpack[_keywords.Simulate],
 ) -> Experiment:
     """Train networks, extract their graphs, and test their multitasking (Figures 5 to 7).
 
@@ -427,7 +470,8 @@ def simulate(
     )
 
 
-def cost(model: Any, **keywords: Any) -> Cost:
+@spelt_out
+def cost(model: Any, **keywords: Unpack[_keywords.Cost]) -> Cost:
     """Work out the cost of control in a model, or of performing some tasks of a network.
 
     A model is the path of a TOML file, or a dict with the same keys. Its keywords are

@@ -14,10 +14,10 @@ mod input;
 mod layout;
 mod merge;
 mod plan;
-mod plot;
+pub mod plot;
 pub mod profile;
 pub mod progress;
-mod report;
+pub mod report;
 pub mod simulate;
 pub mod solve;
 mod solver;
@@ -28,7 +28,7 @@ pub mod sweep;
 pub use failure::Failure;
 pub use input::InputArgs;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -103,6 +103,11 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, program: Option<PathB
     outcome.map_or_else(Failure::report, |()| 0)
 }
 
+/// Every command, with its flags.
+pub fn command() -> clap::Command {
+    Cli::command()
+}
+
 fn start_logging(cli: &Cli) {
     let level = match (cli.verbose, cli.quiet) {
         (true, _) => Level::DEBUG,
@@ -115,5 +120,7 @@ fn start_logging(cli: &Cli) {
         .with_max_level(level)
         .with_target(false)
         .without_time()
+        // After a hang-up the terminal is gone, and the work must still be saved.
+        .log_internal_errors(false)
         .init();
 }

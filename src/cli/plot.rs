@@ -2,7 +2,9 @@
 
 use super::Failure;
 use super::report::Cells;
+use crate::formats::FigureFormat;
 use crate::plot::{self, Kind};
+use crate::results::Results;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -29,13 +31,36 @@ pub struct Args {
     style: plot::Style,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
-    plot::check_target(&args.output)?;
-    crate::atomic::check_not_input([&args.output], [&args.cells.results])?;
-    let results = args.cells.read()?;
-    let summary = args.cells.select(&results)?;
-    let kind = args.kind.unwrap_or_else(|| Kind::suiting(&summary));
-    kind.figure(&summary).save(&args.output, args.style)?;
+impl Args {
+    /// Checks, before any work starts, that the figure could be saved.
+    pub fn check_output(&self) -> Result<(), Failure> {
+        plot::check_target(&self.output)?;
+        Ok(crate::atomic::check_not_input(
+            [&self.output],
+            [&self.cells.results],
+        )?)
+    }
+
+    fn figure(&self, results: &Results) -> Result<plot::Figure, Failure> {
+        let summary = self.cells.select(results)?;
+        let kind = self.kind.unwrap_or_else(|| Kind::suiting(&summary));
+        Ok(kind.figure(&summary))
+    }
+
+    /// Draws `results` in the output file.
+    pub fn save(&self, results: &Results) -> Result<(), Failure> {
+        Ok(self.figure(results)?.save(&self.output, self.style)?)
+    }
+
+    /// Draws `results` as the contents of a file in `format`.
+    pub fn render(&self, results: &Results, format: FigureFormat) -> Result<Vec<u8>, Failure> {
+        Ok(self.figure(results)?.render(format, self.style, "")?)
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    args.check_output()?;
+    args.save(&args.cells.read()?)?;
     tracing::info!("wrote {}", args.output.display());
     Ok(())
 }

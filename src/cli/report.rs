@@ -19,17 +19,18 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// What to report on.
     #[command(flatten)]
-    cells: Cells,
+    pub cells: Cells,
     /// Print a tidy table with a line for each cell
     #[arg(long)]
-    csv: bool,
+    pub csv: bool,
     /// With --csv, print a line for the growth of each curve instead
     #[arg(long, requires = "csv")]
     fits: bool,
     /// Print a paragraph for a paper's methods section
     #[arg(long, conflicts_with = "csv")]
-    methods: bool,
+    pub methods: bool,
     /// Print one JSON object
     #[arg(long, conflicts_with_all = ["csv", "methods"])]
     json: bool,
@@ -59,10 +60,11 @@ pub struct Cells {
 }
 
 impl Cells {
-    pub fn read(&self) -> Result<Results, Failure> {
+    pub(super) fn read(&self) -> Result<Results, Failure> {
         Ok(results::read(&self.results)?)
     }
 
+    /// The cells of `results` that the flags choose.
     pub fn select<'a>(&self, results: &'a Results) -> Result<Summary<'a>, Failure> {
         fn values<T: Clone>(list: &Option<List<T>>) -> Vec<T> {
             list.iter().flat_map(List::values).cloned().collect()
@@ -83,22 +85,27 @@ impl Cells {
     }
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+impl Args {
+    /// Writes what the flags ask for.
+    pub fn write(&self, summary: &Summary, mut out: impl Write) -> Result<(), Failure> {
+        if self.csv && !self.fits {
+            return Ok(report::write_cells(summary, out)?);
+        }
+        let report = Report::of(summary);
+        if self.fits {
+            report::write_fits(&report, out)?;
+        } else if self.methods {
+            writeln!(out, "{}", report.methods)?;
+        } else if self.json {
+            writeln!(out, "{}", serde_json::json!(report))?;
+        } else {
+            write!(out, "{report}")?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
     let results = args.cells.read()?;
-    let summary = args.cells.select(&results)?;
-    let mut stdout = io::stdout().lock();
-    if args.csv && !args.fits {
-        return Ok(report::write_cells(&summary, stdout)?);
-    }
-    let report = Report::of(&summary);
-    if args.fits {
-        report::write_fits(&report, stdout)?;
-    } else if args.methods {
-        writeln!(stdout, "{}", report.methods)?;
-    } else if args.json {
-        writeln!(stdout, "{}", serde_json::json!(report))?;
-    } else {
-        write!(stdout, "{report}")?;
-    }
-    Ok(())
+    args.write(&args.cells.select(&results)?, io::stdout().lock())
 }

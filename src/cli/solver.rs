@@ -6,7 +6,7 @@ use crate::kernels::simd::Level;
 use crate::kernels::{Kernel, Monitor, Settings};
 use crate::resources::Resources;
 use crate::sweep::{self, parse_count, parse_kernel};
-use signal_hook::consts::{SIGINT, SIGTERM, SIGUSR1, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -56,14 +56,27 @@ pub fn simd_cap() -> Result<Level, String> {
     }
 }
 
-/// A flag that INT, TERM and USR1 raise from now on, instead of ending the process.
+/// A flag that the signals to stop raise from now on, instead of ending the process. At their limits,
+/// SLURM sends USR1 or TERM, and LSF and SGE send USR2 or XCPU.
 pub fn monitor_signals() -> Result<Monitor, Failure> {
     let flag = Arc::new(AtomicBool::new(false));
     // With XFSZ handled, a write past `ulimit -f` fails with an error that can be reported.
-    for signal in [SIGINT, SIGTERM, SIGUSR1, SIGXFSZ] {
+    let stopping = [SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ];
+    // Under `nohup`, the work is meant to outlast its terminal.
+    let hang_up = Some(SIGHUP).filter(|&signal| !is_ignored(signal));
+    for signal in stopping.into_iter().chain(hang_up) {
         signal_hook::flag::register(signal, flag.clone()).map_err(|cause| {
             Failure::new(Fault::Failed, format!("cannot handle signals: {cause}"))
         })?;
     }
     Ok(flag.into())
+}
+
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and without a new action the call only writes the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
 }

@@ -1,5 +1,6 @@
 //! Sorts the tasks of a launch into groups that were given the same work.
 
+use super::claim::{Claim, Repeated};
 use super::{Ranks, RanksError, World, launcher};
 use crate::ensemble::SAMPLER_VERSION;
 use crate::kernels::SOLVER_VERSION;
@@ -13,8 +14,9 @@ use std::path::{Path, PathBuf};
 pub struct Work {
     /// Tasks share their work if this is the same.
     pub identity: u64,
-    /// So many tasks may run without MPI, since each may have been given a part of its own.
-    pub parts: usize,
+    /// So many tasks may run without MPI, since each may have been given a part of its own. With
+    /// `None`, the command does not show how many, so the tasks compare their work through files.
+    pub parts: Option<usize>,
 }
 
 /// The identity of a rank that has no work, because it met an error.
@@ -36,11 +38,16 @@ impl Ranks {
         // A launcher of another MPI starts several copies of "rank 0 of 1".
         let mut world = match world {
             Some(world) if launch.tasks.contains(&world.size()) => world,
-            _ if work.is_none_or(|work| tasks <= work.parts) => {
+            _ if work.is_none_or(|work| work.parts.is_none_or(|parts| tasks <= parts)) => {
+                let mut alone = Ranks::alone();
+                if let Some(work) = work.filter(|work| work.parts.is_none()) {
+                    let claim = Claim::stake(&launch, work.identity);
+                    alone.claim = claim.map_err(|Repeated| RanksError::SameCommand(tasks))?;
+                }
                 tracing::info!(
                     "without MPI, each of the launcher's {tasks} tasks works on its own"
                 );
-                return Ok(Some(Ranks::alone()));
+                return Ok(Some(alone));
             }
             Some(world) => return Err(RanksError::Mismatched(tasks, world.size())),
             None if cfg!(feature = "mpi") => return Err(RanksError::NotOffered(tasks)),
@@ -84,7 +91,7 @@ impl Ranks {
                 .map(|file| fingerprint(&std::fs::read(file).ok()));
             Some(Work {
                 identity: fingerprint(&(words, Vec::from_iter(contents))) as u64,
-                parts: usize::MAX,
+                parts: None,
             })
         })
     }

@@ -18,6 +18,10 @@ pub struct Launch {
     /// The numbers of tasks that agree with what it says.
     pub tasks: RangeInclusive<usize>,
     pub has_mpi: bool,
+    /// What tells it from other launches, as far as it says.
+    pub name: String,
+    /// What tells this task from the others: its number, or else its process.
+    pub task: usize,
 }
 
 /// The launch of this process, unless it is on its own.
@@ -51,9 +55,12 @@ fn detect(
         (Some(tasks), _) => tasks..=tasks,
         (None, Some(rank)) => count("MPI_LOCALNRANKS").unwrap_or(0).max(rank + 1)..=usize::MAX,
     };
+    let [job, step] = ["SLURM_JOB_ID", "SLURM_STEP_ID"].map(|name| count(name).unwrap_or(0));
     Some(Launch {
         tasks,
         has_mpi: last_rank.is_some(),
+        name: format!("{job}.{step}"),
+        task: (last_rank.or(count("SLURM_PROCID"))).unwrap_or(std::process::id() as usize),
     })
 }
 

@@ -4,6 +4,7 @@
 //! Whatever ends a run, an error included, rank 0 stops the others, saves, and dismisses them, so
 //! that every rank reaches `MPI_Finalize`. Only when a rank is lost or panics is the job aborted.
 
+mod claim;
 mod join;
 mod launcher;
 #[cfg_attr(not(feature = "mpi"), path = "no_world.rs")]
@@ -40,23 +41,34 @@ const LONGEST_EMPTY_MESSAGE: usize = 64;
 const DOUBLING: Duration = Duration::from_millis(15);
 
 const ADVICE: &str = "use the mpirun of the MPI that stroop was built with, or srun --mpi=pmix for Open MPI \
-    and --mpi=pmi2 for MPICH, or give each task a --shard of its own";
+    and --mpi=pmi2 for MPICH";
+const SHARDS: &str = "or give each task a --shard of its own";
 
 /// Why the ranks could not work together.
 #[derive(Debug, thiserror::Error)]
 pub enum RanksError {
     /// The launcher started so many tasks, and offers them no MPI.
-    #[error("the launcher started {0} tasks without MPI, so each would do the same work; {ADVICE}")]
+    #[error(
+        "the launcher started {0} tasks without MPI, so each would do the same work; {ADVICE}, {SHARDS}"
+    )]
     NotOffered(usize),
     /// The launcher started so many tasks, and this build has no MPI.
     #[error(
         "the launcher started {0} tasks, but this stroop was built without MPI, so each would do the \
-         same work; build it with the default features, or give each task a --shard of its own"
+         same work; build it with the default features, {SHARDS}"
     )]
     NotBuilt(usize),
     /// The launcher and MPI count different numbers of tasks.
-    #[error("the launcher started {0} tasks, but MPI sees {1}, so they do not match; {ADVICE}")]
+    #[error(
+        "the launcher started {0} tasks, but MPI sees {1}, so they do not match; {ADVICE}, {SHARDS}"
+    )]
     Mismatched(usize, usize),
+    /// So many tasks have no MPI that works, and at least two of them have the same command.
+    #[error(
+        "the launcher started {0} tasks without MPI, so each would do the same work; {advice}, or start one task",
+        advice = if cfg!(feature = "mpi") { ADVICE } else { "build stroop with its default features" }
+    )]
+    SameCommand(usize),
     /// The machines have different copies of the program.
     #[error("rank {0} runs another release of stroop than rank 0")]
     OtherRelease(usize),
@@ -94,6 +106,8 @@ pub struct Ranks {
     world: Option<World>,
     neighbours: Neighbours,
     peer: Option<Peer>,
+    /// Held by a task that runs without MPI, so that no other does its work too.
+    claim: Option<claim::Claim>,
     /// When each rank that this one waits for was last heard. The others wait only for rank 0, and
     /// rank 0 for all that have not ended.
     last_heard: BTreeMap<usize, Option<Duration>>,
@@ -119,6 +133,7 @@ impl Ranks {
             world,
             neighbours,
             peer: None,
+            claim: None,
             last_heard: awaited.map(|rank| (rank, None)).collect(),
             clock: RunningTime::start(),
             next_heartbeat: Duration::ZERO,

@@ -20,7 +20,12 @@ const ROWS_AT_ONCE: usize = 1 << 15;
 
 /// Reads a results file. It takes no lock, and sees a running sweep's latest checkpoint.
 pub fn read(path: &Path) -> Result<Results, ResultsError> {
-    parse(path, &contents(path)?, decode)
+    from_bytes(path, &contents(path)?)
+}
+
+/// Reads the `bytes` of a results file, which an error calls `name`.
+pub fn from_bytes(name: &Path, bytes: &[u8]) -> Result<Results, ResultsError> {
+    parse(name, bytes, decode)
 }
 
 /// Reads a results file, unless it is absent or empty, so that there is nothing in it to lose.

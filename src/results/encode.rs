@@ -244,3 +244,8 @@ fn write_unfinished(root: &Group, results: &Results) -> hdf::Result<()> {
     let bytes = postcard::to_stdvec(&results.unfinished).map_err(|cause| cause.to_string())?;
     hdf::write_bytes(root, "unfinished", "state", &bytes)
 }
+
+/// The contents of a file that holds `results`.
+pub fn to_bytes(results: &Results) -> Result<Vec<u8>, super::ResultsError> {
+    Ok(encode(results, &mut Theories::new())?)
+}

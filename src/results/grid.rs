@@ -119,7 +119,8 @@ impl Results {
         Grid { axes, variables }
     }
 
-    pub(super) fn axes(&self) -> Axes {
+    /// The ensembles, sizes and overlaps that the cells have.
+    pub fn axes(&self) -> Axes {
         fn distinct<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
             values.collect::<BTreeSet<T>>().into_iter().collect()
         }

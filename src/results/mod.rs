@@ -24,7 +24,8 @@ mod statistics;
 mod store;
 mod table;
 
-pub use decode::{read, read_if_present};
+pub use decode::{from_bytes, read, read_if_present};
+pub use encode::to_bytes;
 pub use error::{Conflict, ResultsError};
 pub use grid::{Axes, Grid};
 pub use merge::{Union, unite_files};

@@ -1,10 +1,11 @@
 //! Rank 0's part in a sweep: it hands out the samples, solves some too, and keeps all of them.
 
-use super::checkpoints::Checkpoints;
 use super::messages::{Batch, Order, Output, Report};
+use super::saving::Saving;
 use super::scheduler::Scheduler;
 use super::threads::Threads;
 use super::{Job, SweepError};
+use crate::checkpoints::Checkpoints;
 use crate::kernels::driver::Journal;
 use crate::kernels::{Monitor, Progress};
 use crate::ranks::{LAST_CALL, POLL, Ranks};
@@ -28,7 +29,7 @@ struct Coordinator<'a> {
 
 /// Counts what is solved, on its way to the file.
 struct Tally {
-    checkpoints: Checkpoints,
+    checkpoints: Checkpoints<Saving>,
     /// Those that are solved, and all.
     samples: (u64, u64),
     /// The same in guessed seconds, since the first samples take far longer than the last.
@@ -63,7 +64,7 @@ pub(super) fn coordinate(
     }
     let total = pending.spans.iter().map(|span| u64::from(span.count)).sum();
     let tally = Tally {
-        checkpoints: Checkpoints::start(store, ranks.recall_time(), monitor),
+        checkpoints: Checkpoints::start(Saving::new(store), ranks.recall_time(), monitor),
         samples: (0, total),
         seconds: (0.0, job.solver.guess_total(&pending.spans)),
     };
@@ -182,7 +183,7 @@ impl Coordinator<'_> {
             tally.checkpoints.save_now();
         }
         tracing::debug!("served {} batches in {:.6} s", served.0, served.1);
-        let store = tally.checkpoints.finish()?;
+        let store = tally.checkpoints.finish()?.store;
         let failure = failure.or(ranks.take_failure().map(SweepError::from));
         failure.map_or(Ok((store, tally.samples.0)), Err)
     }

@@ -167,7 +167,9 @@ impl Job {
         let is_shared = std::env::var_os("STROOP_SHARED_SHARD").is_some();
         Work {
             identity: fingerprint(&(self.digest(), place.as_os_str().as_encoded_bytes())) as u64,
-            parts: (self.shard.filter(|_| !is_shared)).map_or(1, |shard| shard.count as usize),
+            parts: Some(
+                (self.shard.filter(|_| !is_shared)).map_or(1, |shard| shard.count as usize),
+            ),
         }
     }
 }

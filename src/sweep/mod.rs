@@ -3,7 +3,6 @@
 //! A [`Job`] less what its files hold gives the pending samples, the most expensive first. Rank 0
 //! hands them out in batches, each rank's threads solve them, and rank 0 saves them as they come.
 
-mod checkpoints;
 mod coordinator;
 mod costs;
 mod error;
@@ -14,6 +13,7 @@ mod options;
 mod pending;
 mod queue;
 mod run;
+mod saving;
 mod scheduler;
 mod shapes;
 mod solver;
@@ -21,7 +21,6 @@ mod threads;
 mod values;
 mod worker;
 
-pub(crate) use checkpoints::interval as checkpoint_interval;
 pub(crate) use costs::{Costs, Expected, Timing};
 pub use error::SweepError;
 pub use job::{DEFAULT_SAMPLES, DEFAULT_SEED, Job, JobError};

@@ -5,10 +5,10 @@
 //! that pulls samples. When there is none for it, that job ends, and the idle thread steals
 //! subtrees from the searches that are still going.
 
-use super::checkpoints::interval;
 use super::messages::{Batch, Output, Request, Solved, UnfinishedSolves};
 use super::queue::Queue;
 use super::{Job, Solver, Span, SweepError};
+use crate::checkpoints::interval;
 use crate::kernels::Monitor;
 use crate::kernels::driver::Journal;
 use crate::ranks::Ranks;

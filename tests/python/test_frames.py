@@ -87,7 +87,7 @@ def test_each_column_keeps_its_own_type() -> None:
 
 def test_an_array_takes_the_keywords_of_a_table() -> None:
     log = np.tile(LOG.to_numpy(), (2, 1)) + np.arange(6)[:, None] // 3 * 10
-    with pytest.raises(ValueError, match="--columns 1,2"):
+    with pytest.raises(ValueError, match='columns="1,2"'):
         stroop.solve(log, threshold=0)
     assert stroop.solve(log, columns=[1, 2]).lower == 2
     assert stroop.solve([[7, 1, 0], [9, 0, 1]], row_labels=1).tasks == [(7, 0), (9, 1)]

@@ -2,7 +2,7 @@
 
 import h5py
 import pytest
-from cluster import Job, detail, drain, queue, run, wait_for, wrap
+from cluster import STROOP, Job, detail, drain, queue, run, wait_for, wrap
 
 
 def test_cancelled_and_requeued_tasks_lose_nothing(job, work):
@@ -127,3 +127,14 @@ def test_a_dead_rank_ends_its_task(job, work):
     drain()
     assert detail(f"{array}_0", "JobState") == "FAILED"
     assert job.bounds().items() < work.bounds.items()
+
+
+def test_tasks_without_mpi_do_not_repeat_one_solve(tmp_path):
+    for task in range(2):
+        network = run(STROOP, "generate", "--n=12", "--p=3", f"--seed={task}")
+        (tmp_path / f"{task}.csv").write_text(network)
+    srun = ["srun", "--mpi=none", "--nodes=2", "--ntasks=2"]
+    refusal = run(*srun, STROOP, "solve", "0.csv", status=2, cwd=tmp_path)
+    assert "would do the same work" in refusal and "capacity" not in refusal
+    own = f"{STROOP} solve $SLURM_PROCID.csv"
+    assert run(*srun, "bash", "-c", own, cwd=tmp_path).count("capacity") == 2

@@ -66,12 +66,10 @@ impl Grid {
                 let value = match cell {
                     "0" => Ok(Some(0.0)),
                     "" => Ok(None),
-                    _ if self.has_marks
-                        && let Some(is_task) = cell::mark(cell) =>
-                    {
-                        Ok(Some(f64::from(is_task)))
-                    }
-                    _ => cell::value(cell, decimal_commas).map(Some),
+                    _ => match self.has_marks.then(|| cell::mark(cell)).flatten() {
+                        Some(is_task) => Ok(Some(f64::from(is_task))),
+                        None => cell::value(cell, decimal_commas).map(Some),
+                    },
                 };
                 value
                     .and_then(|value| visit(height, column, value))

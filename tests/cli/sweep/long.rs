@@ -3,6 +3,7 @@
 use super::{Running, bounds, clean, read, signal, wait_until};
 use crate::support::{STROOP, Scratch};
 use serde_json::Value;
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 /// One sample whose search takes a second or two.
@@ -113,4 +114,79 @@ fn a_solve_goes_on_from_its_checkpoint_and_from_no_other() {
         &format!("{SOLVE} --checkpoint absent/state"),
         &["absent/state"],
     );
+}
+
+/// A solve that no test could wait for, started by the shell after its `prelude`.
+fn endless_solve(scratch: &Scratch, prelude: &str) -> std::process::Child {
+    scratch.write("hopeless.csv", scratch.succeeds("generate --n 104 --p 10"));
+    let solve = "solve hopeless.csv --budget 1e18 --effort 5 --threads 1 --checkpoint kept/state";
+    std::fs::create_dir_all(scratch.path("kept")).unwrap();
+    let mut shell = scratch.command("sh", "-c");
+    shell.args([&format!("{prelude}; exec \"$0\" {solve}"), STROOP]);
+    let child = shell.stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+    wait_until(|| scratch.path("kept/state").exists());
+    child.unwrap()
+}
+
+/// Ends a solve with a signal, and checks that it saved its latest work.
+fn assert_saves_on(name: &str, mut child: std::process::Child, scratch: &Scratch) {
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    std::fs::remove_file(scratch.path("kept/state")).unwrap();
+    // After a hang-up nobody reads the messages.
+    drop(child.stderr.take());
+    signal(name, &child.id().to_string());
+    assert_eq!(child.wait().unwrap().code(), Some(75), "{name}");
+    assert!(scratch.path("kept/state").exists(), "{name}");
+}
+
+#[test]
+fn the_signals_of_other_schedulers_and_a_hang_up_save_a_solve() {
+    for name in ["USR2", "XCPU", "HUP"] {
+        let scratch = Scratch::new();
+        assert_saves_on(name, endless_solve(&scratch, ":"), &scratch);
+    }
+}
+
+#[test]
+fn a_solve_outlasts_an_ignored_hang_up_and_a_folder_that_is_briefly_gone() {
+    let scratch = Scratch::new();
+    let mut child = endless_solve(&scratch, "trap '' HUP");
+    signal("HUP", &child.id().to_string());
+    std::fs::rename(scratch.path("kept"), scratch.path("away")).unwrap();
+    let mut log = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+    assert!(log.any(|line| line.unwrap().contains("trying again")));
+    std::fs::create_dir(scratch.path("kept")).unwrap();
+    wait_until(|| scratch.path("kept/state").exists());
+    assert_eq!(child.try_wait().unwrap(), None);
+    assert_saves_on("TERM", child, &scratch);
+}
+
+#[test]
+fn tasks_without_mpi_solve_only_if_their_commands_differ() {
+    let scratch = Scratch::new();
+    for (name, seed) in [("a.csv", 1), ("b.csv", 2)] {
+        scratch.write(
+            name,
+            scratch.succeeds(&format!("generate --n 12 --p 3 --seed {seed}")),
+        );
+    }
+    for (files, status) in [(["a.csv", "a.csv"], 2), (["a.csv", "b.csv"], 0)] {
+        let tasks = [0, 1].map(|task| {
+            let mut solve = scratch.command(STROOP, &format!("solve {}", files[task]));
+            solve
+                .env("SLURM_STEP_NUM_TASKS", "2")
+                .env("SLURM_PROCID", task.to_string());
+            solve
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap()
+        });
+        for output in tasks.map(|task| task.wait_with_output().unwrap()) {
+            let log = String::from_utf8_lossy(&output.stderr);
+            assert_eq!(output.status.code(), Some(status), "{log}");
+            assert_eq!(log.contains("would do the same work"), status == 2, "{log}");
+        }
+        assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 2);
+    }
 }

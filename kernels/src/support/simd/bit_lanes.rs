@@ -19,6 +19,10 @@ pub(crate) trait BitLanes:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     /// The processor supports this level wherever the type is in reach.
+    #[cfg_attr(
+        not(target_arch = "x86_64"),
+        allow(dead_code, reason = "it has only one level")
+    )]
     const LEVEL: Level;
 
     /// The bytes in a register.

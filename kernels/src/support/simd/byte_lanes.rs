@@ -38,6 +38,10 @@ impl Row {
 /// One unsigned byte for each lane, in registers. A comparison gives 255 for true and 0 for false.
 pub(crate) trait ByteLanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// The processor supports this level wherever the type is in reach.
+    #[cfg_attr(
+        not(target_arch = "x86_64"),
+        allow(dead_code, reason = "it has only one level")
+    )]
     const LEVEL: Level;
 
     /// What [`ByteLanes::gather`] needs to know of the lanes that it takes.
