@@ -26,6 +26,10 @@ pub fn with_keywords(message: &str) -> String {
             && (done.rsplit('`').next()).is_some_and(|quoted| quoted.starts_with("stroop "));
         let starts_word = done.is_empty() || done.ends_with([' ', '\n', '`', '\'', '(']);
         match keyword(after).filter(|_| starts_word && !is_in_command) {
+            // A bare name would read as an ordinary word.
+            Some((name, later)) if !name.contains(['=', ' ']) && !done.ends_with(['`', '\'']) => {
+                (done, rest) = (format!("{done}`{name}`"), later);
+            }
             Some((keyword, later)) => (done, rest) = (done + &keyword, later),
             None => (done, rest) = (done + "--", after),
         }

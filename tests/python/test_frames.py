@@ -36,13 +36,13 @@ CASES: list[tuple[pd.DataFrame, bool, dict[str, Any], Any]] = [
     (CROSSTAB.reset_index(), False, {}, TASKS),
     (CROSSTAB.where(CROSSTAB > 0), True, {}, TASKS),
     (CROSSTAB.stack().rename("count").to_frame(), True, {}, TASKS),
-    (WIRES, False, {}, "--columns pre,post"),
+    (WIRES, False, {}, 'columns="pre,post"'),
     (WIRES, False, {"columns": ["pre", "post", "synapses"]}, TASKS),
     (WIRES, False, {"columns": "1,2"}, TASKS),
     (NUMBERED, False, {}, NUMBERED_TASKS),
     (NUMBERED, False, {"format": "edges"}, NUMBERED_TASKS),
-    (LOG, False, {}, "--columns tx,rx"),
-    (LOG, False, {"threshold": 0}, "--columns tx,rx"),
+    (LOG, False, {}, 'columns="tx,rx"'),
+    (LOG, False, {"threshold": 0}, 'columns="tx,rx"'),
     (LIST.input.value_counts().rename("n").reset_index(), False, {}, "tally"),
 ]
 

@@ -196,5 +196,10 @@ fn a_tenth_of_the_cells_gives_the_total_and_the_edge_of_exactness() {
         Outlook::Borderline => false,
         outlook => (outlook == Outlook::Inexact) != (truth(cell.cell) > 1.0),
     };
-    assert!(estimates.iter().filter(is_wrong).count() <= 5);
+    let wrong = estimates.iter().filter(is_wrong).count();
+    assert!(
+        200 * wrong <= estimates.len(),
+        "{wrong} of {}",
+        estimates.len()
+    );
 }
