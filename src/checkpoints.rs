@@ -25,6 +25,9 @@ pub(crate) trait Saver: Send + 'static {
     type News: Send + 'static;
     type Error: Display + Send + 'static;
 
+    /// The longest that failing saves may hold up a run which has ended.
+    const LAST_PATIENCE: Duration = MOST_PATIENCE;
+
     fn keep(&mut self, news: Self::News);
 
     /// Saves whatever is not yet saved. After an error, that is still to be saved.
@@ -47,9 +50,15 @@ enum Request<News> {
     SaveNow,
 }
 
+#[derive(Default)]
+struct Flags {
+    save_is_near: AtomicBool,
+    run_has_ended: AtomicBool,
+}
+
 pub(crate) struct Checkpoints<S: Saver> {
     requests: Sender<Request<S::News>>,
-    save_is_near: Arc<AtomicBool>,
+    flags: Arc<Flags>,
     thread: JoinHandle<Result<S, S::Error>>,
 }
 
@@ -58,13 +67,13 @@ impl<S: Saver> Checkpoints<S> {
     /// Each checkpoint also costs the ranks their `recall_time`.
     pub fn start(saver: S, recall_time: Duration, monitor: &Monitor) -> Self {
         let (requests, inbox) = mpsc::channel();
-        let (monitor, save_is_near) = (monitor.clone(), Arc::new(AtomicBool::new(false)));
-        let notice = save_is_near.clone();
+        let (monitor, flags) = (monitor.clone(), Arc::new(Flags::default()));
+        let shared = flags.clone();
         let work =
-            move || keep(saver, recall_time, inbox, &notice).inspect_err(|_| monitor.cancel());
+            move || keep(saver, recall_time, inbox, &shared).inspect_err(|_| monitor.cancel());
         Checkpoints {
             requests,
-            save_is_near,
+            flags,
             thread: std::thread::spawn(work),
         }
     }
@@ -76,7 +85,7 @@ impl<S: Saver> Checkpoints<S> {
 
     /// True once before each save, when it is time to hand in the solves that are under way.
     pub fn take_notice(&self) -> bool {
-        self.save_is_near.swap(false, Ordering::Relaxed)
+        self.flags.save_is_near.swap(false, Ordering::Relaxed)
     }
 
     pub fn save_now(&self) {
@@ -86,6 +95,8 @@ impl<S: Saver> Checkpoints<S> {
     /// Saves what is left.
     pub fn finish(self) -> Result<S, S::Error> {
         drop(self.requests);
+        self.flags.run_has_ended.store(true, Ordering::Relaxed);
+        self.thread.thread().unpark();
         (self.thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }
@@ -100,7 +111,7 @@ fn keep<S: Saver>(
     mut saver: S,
     recall_time: Duration,
     inbox: Receiver<Request<S::News>>,
-    notice: &AtomicBool,
+    flags: &Flags,
 ) -> Result<S, S::Error> {
     let start = Instant::now();
     let mut due = start + interval(Duration::ZERO, saver.saving_time() + recall_time);
@@ -117,12 +128,12 @@ fn keep<S: Saver>(
         };
         let now = Instant::now();
         if noticed.is_none() && now + NOTICE >= due + saver.delay() {
-            notice.store(true, Ordering::Relaxed);
+            flags.save_is_near.store(true, Ordering::Relaxed);
             noticed = Some(now);
         }
         if is_urgent || noticed.is_some_and(|noticed| now >= noticed + NOTICE) {
             let patience = start.elapsed().clamp(LEAST_PATIENCE, MOST_PATIENCE);
-            save_patiently(&mut saver, patience)?;
+            save_patiently(&mut saver, patience, flags)?;
             due = Instant::now() + interval(start.elapsed(), saver.saving_time() + recall_time);
             noticed = None;
         }
@@ -133,9 +144,16 @@ fn keep<S: Saver>(
 }
 
 /// The work goes on meanwhile, and waits in the inbox.
-fn save_patiently<S: Saver>(saver: &mut S, patience: Duration) -> Result<(), S::Error> {
+fn save_patiently<S: Saver>(
+    saver: &mut S,
+    mut patience: Duration,
+    flags: &Flags,
+) -> Result<(), S::Error> {
     let mut waited = Duration::ZERO;
     loop {
+        if flags.run_has_ended.load(Ordering::Relaxed) {
+            patience = patience.min(S::LAST_PATIENCE);
+        }
         match saver.save() {
             Err(error) if S::may_pass(&error) && waited < patience => {
                 if waited.is_zero() {
@@ -143,8 +161,9 @@ fn save_patiently<S: Saver>(saver: &mut S, patience: Duration) -> Result<(), S::
                     tracing::warn!("{error}; trying again for {seconds} seconds");
                 }
                 let pause = (waited / 2).clamp(NOTICE, LONGEST_INTERVAL / 4);
-                std::thread::sleep(pause);
-                waited += pause;
+                let start = Instant::now();
+                std::thread::park_timeout(pause);
+                waited += start.elapsed();
             }
             outcome => return outcome,
         }

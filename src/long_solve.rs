@@ -121,7 +121,11 @@ impl LongSolve<'_> {
             // A launcher that is ending the job may not leave time for a step that is slow to stop.
             ranks.wind_down(LAST_CALL, |()| {});
             hand_in(&checkpoints);
-            let saved = checkpoints.finish();
+            let has_answer = !monitor.is_cancelled();
+            let saved = match checkpoints.finish() {
+                Err(cause) if has_answer => Ok(tracing::warn!("{cause}")),
+                saved => saved.map(drop),
+            };
             (solving.join(), saved)
         });
         let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
@@ -157,6 +161,9 @@ impl Saver for CheckpointFile {
     /// A whole journal, and the processor seconds that it took to encode.
     type News = (Vec<u8>, f64);
     type Error = WriteError;
+
+    /// The last checkpoint is at most a minute behind, and the user is waiting.
+    const LAST_PATIENCE: Duration = Duration::from_secs(5);
 
     fn keep(&mut self, (journal, seconds): Self::News) {
         (self.unsaved, self.seconds) = (Some(journal), seconds);

@@ -67,6 +67,14 @@ impl<'e, B: Bracket> Queue<'e, B> {
     }
 }
 
+/// A round that the budget cut short earns no effort, since a larger budget would not repeat that.
+fn take_turn<B: Bracket>(schedule: &mut Schedule<B>, most: u64, run: &mut Run) {
+    schedule.round(most, run);
+    if run.may_go_on() && run.budget.left() > 0 {
+        schedule.spend_effort(run);
+    }
+}
+
 /// Bounds each of `pieces`, and hands it to `finish`. Returns the nodes that would close the
 /// bounds or else narrow them, if they are apart and a realistic number would.
 pub(crate) fn bound_all<'e, B: Bracket>(
@@ -80,8 +88,7 @@ pub(crate) fn bound_all<'e, B: Bracket>(
         schedule.spend_effort(run);
         let round = schedule.next_round();
         if schedule.outlook().is_some_and(|next| next.fewest <= round) {
-            schedule.round(round, run);
-            schedule.spend_effort(run);
+            take_turn(&mut schedule, round, run);
         }
         match schedule.bounds.is_settled() {
             true => finish(schedule.bounds),
@@ -92,8 +99,7 @@ pub(crate) fn bound_all<'e, B: Bracket>(
         && let Some(schedule) = queue.first()
         && (schedule.outlook()).is_some_and(|next| next.fewest <= run.budget.left())
     {
-        schedule.round(u64::MAX, run);
-        schedule.spend_effort(run);
+        take_turn(schedule, u64::MAX, run);
         queue.requeue();
     }
     for schedule in &mut queue.schedules {

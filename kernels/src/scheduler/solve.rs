@@ -82,9 +82,12 @@ pub(super) fn bound_network(network: &Network, run: &mut Run) -> Solution<Task> 
         let (network, names) = pieces.next()?;
         Some(schedule_network(Piece::of_network(network, names), run))
     };
+    // A forecast supposes that each long search is refuted, which they cannot always all be.
+    let is_forecast = run.skipped.is_some();
     let wanted = bound_all(next, run, |bounds| {
         let witness = bounds.piece.tasks_in_whole(bounds.witness);
-        total.add(witness, bounds.upper, bounds.method);
+        let least = if is_forecast { witness.len() } else { 0 };
+        total.add(witness, bounds.upper.max(least), bounds.method);
     });
     solution(total, wanted, run)
 }

@@ -47,6 +47,26 @@ struct Contents {
     has_news: bool,
 }
 
+impl Contents {
+    /// Files and unlists the searches that their engines have given up, and files the others too
+    /// if `is_saving`. Of two searches of one tree, the one that has come further is kept.
+    fn file_searches(&mut self, is_saving: bool) {
+        self.open.retain(|Listed { key, search, .. }| {
+            // An engine or a loan would hold it too.
+            let is_in_use = Arc::strong_count(search) > 1;
+            let (nodes, _) = search.progress();
+            if (is_saving || !is_in_use)
+                && self.steps.get(key).is_none_or(|step| step.nodes < nodes)
+                && let Some(result) = search.parts()
+            {
+                self.steps.insert(*key, Step { nodes, result });
+                self.has_news = true;
+            }
+            is_in_use
+        });
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Step {
     /// The nodes that it explored, if it is a search.
@@ -98,18 +118,7 @@ impl Journal {
     /// other ranks have some is given as it was when they last had none.
     pub fn take_news(&self) -> Option<Vec<u8>> {
         let contents = &mut *self.contents();
-        for Listed { key, search, .. } in &contents.open {
-            let (nodes, _) = search.progress();
-            if contents
-                .steps
-                .get(key)
-                .is_none_or(|step| step.nodes != nodes)
-                && let Some(result) = search.parts()
-            {
-                contents.steps.insert(*key, Step { nodes, result });
-                contents.has_news = true;
-            }
-        }
+        contents.file_searches(true);
         let steps = std::mem::take(&mut contents.has_news).then(|| encode(&contents.steps))?;
         Some([Journal::SIGNATURE, &checksum(&steps), &steps].concat())
     }
@@ -152,7 +161,9 @@ impl Journal {
     }
 
     pub(super) fn list(&self, search: Listed) {
-        self.contents().open.push(search);
+        let mut contents = self.contents();
+        contents.file_searches(false);
+        contents.open.push(search);
     }
 
     pub(super) fn unlist(&self, search: &Arc<dyn AnySearch>) {
