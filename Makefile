@@ -71,7 +71,7 @@ test-arm:
 
 # Type-checks all but the calls to MPI, whose bindings need the Mac's own headers.
 check-macos:
-	@scripts/packages.sh build python
+	@scripts/packages.sh build python clang
 	scripts/cross.sh aarch64-apple-darwin check --workspace --all-targets --no-default-features
 
 lint:

@@ -26,6 +26,8 @@ fi
 export CARGO_TARGET_DIR=$folder/cross
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu'
+# One dependency has some assembly, which only clang can translate for a Mac.
+export CC_aarch64_apple_darwin=clang
 # A check links nothing, so this machine's HDF5 can stand in for the target's.
 export PKG_CONFIG_ALLOW_CROSS=1
 exec cargo "$2" --locked --target "$target" "${@:3}"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: packages.sh GROUP...    (compiler, build, mpi, python, browser, slurm, shellcheck, arm)
+# Usage: packages.sh GROUP...    (compiler, build, mpi, python, browser, slurm, shellcheck, arm, clang)
 #
 # Looks for what each group needs, wherever it came from: the system, Homebrew, conda or a module.
 # As root on Debian or Ubuntu it installs what is missing. Otherwise it prints the step to take, and fails.
@@ -45,6 +45,7 @@ for group; do
     python) has_venv || lacks python3-venv python python python python3.11 ;;
     browser) has_browser || lacks chromium '' '' google-chrome chromium ;;
     shellcheck) has shellcheck || lacks shellcheck shellcheck '' shellcheck ShellCheck ;;
+    clang) has clang || lacks clang clang llvm llvm clang ;;
     slurm)
         { has slurmctld && has slurmd && has sbatch; } || lacks slurm-wlm '' ''
         has munged || lacks munge '' ''

@@ -123,7 +123,10 @@ impl LongSolve<'_> {
             hand_in(&checkpoints);
             let has_answer = !monitor.is_cancelled();
             let saved = match checkpoints.finish() {
-                Err(cause) if has_answer => Ok(tracing::warn!("{cause}")),
+                Err(cause) if has_answer => {
+                    tracing::warn!("{cause}");
+                    Ok(())
+                }
                 saved => saved.map(drop),
             };
             (solving.join(), saved)

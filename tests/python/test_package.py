@@ -161,7 +161,7 @@ def test_the_interference_graph_is_the_square_of_the_line_graph() -> None:
     ours = stroop.interference_graph(network)
     square = nx.power(nx.line_graph(bipartite(network)), 2)
     expected = nx.relabel_nodes(square, lambda ends: (min(ends), max(ends) - 25))
-    assert nx.utils.nodes_equal(ours.to_networkx(), expected)
+    assert set(ours.to_networkx()) == set(expected)
     assert nx.utils.edges_equal(ours.to_networkx().edges, expected.edges)
     found = stroop.solve_graph(pickle.loads(pickle.dumps(ours)))
     assert found.lower == stroop.solve(network).lower and can_run(network, found.tasks)

@@ -48,8 +48,8 @@ struct Contents {
 }
 
 impl Contents {
-    /// Files and unlists the searches that their engines have given up, and files the others too
-    /// if `is_saving`. Of two searches of one tree, the one that has come further is kept.
+    /// Files every search if `is_saving`, and otherwise files and unlists those that their engines
+    /// have given up. Of two searches of one tree, the one that has come further is kept.
     fn file_searches(&mut self, is_saving: bool) {
         self.open.retain(|Listed { key, search, .. }| {
             // An engine or a loan would hold it too.
@@ -62,7 +62,7 @@ impl Contents {
                 self.steps.insert(*key, Step { nodes, result });
                 self.has_news = true;
             }
-            is_in_use
+            is_saving || is_in_use
         });
     }
 }
@@ -129,9 +129,12 @@ impl Journal {
         self.contents().steps.values().fold(0, nodes)
     }
 
-    /// The estimated share of the current search that is done, or 0 if there is none.
+    /// The estimated share that is done of the longest search so far, or 0 if none has begun and not ended.
     pub fn fraction(&self) -> f64 {
-        (self.open_searches().last()).map_or(0.0, |listed| listed.search.progress().1)
+        let listed = &self.contents().open;
+        let progress = listed.iter().map(|listed| listed.search.progress());
+        let longest = progress.max_by_key(|&(nodes, _)| nodes);
+        longest.map_or(0.0, |(_, fraction)| fraction)
     }
 
     /// The subtrees that this process is exploring, or could, in all the searches under way.
