@@ -293,6 +293,18 @@ fn bounds_and_nodes_are_pinned_to_the_solver_version() {
             found.nodes
         );
     }
+    for (n, p, depth) in [(24, 4, 3), (150, 5, 4)] {
+        let layers = (0..depth).map(|seed| oracle::regular(n, p, seed));
+        let network = stroop_kernels::DeepNetwork::new(layers.collect()).unwrap();
+        let settings = Settings {
+            budget: 1_000_000,
+            effort: 100,
+            ..Settings::default()
+        };
+        let found = stroop_kernels::solve_deep(&network, &settings, &Monitor::default());
+        let (lower, upper, nodes) = (found.lower(), found.upper, found.nodes);
+        lines += &format!("deep {n} {p} {depth}: {lower} to {upper}, {nodes} nodes\n");
+    }
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference/pinned.txt");
     if std::env::var_os("STROOP_PIN").is_some() {
         std::fs::write(path, &lines).unwrap();

@@ -89,7 +89,7 @@ impl<'a> Engine<Bounds<'a>> for Elimination {
         run.budget.charge(spent);
         let credit = match bounds.kind {
             Kind::Narrow | Kind::Sparse | Kind::Irregular => LEAST_CREDIT,
-            Kind::Random | Kind::Remainder | Kind::Dense => 1,
+            Kind::Random | Kind::Deep | Kind::Colouring | Kind::Remainder | Kind::Dense => 1,
         };
         self.is_stuck = progress.fewest >= size;
         let removed = size.saturating_sub(progress.fewest).max(credit);

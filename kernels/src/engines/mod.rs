@@ -1,6 +1,8 @@
 //! The methods that raise a lower bound or lower an upper one. Each has a folder, and a file
 //! `engine.rs` that offers it to the scheduler. The exact searches share the one in `search`.
 
+pub mod colouring;
+pub(crate) mod deep;
 pub(crate) mod elimination;
 pub(crate) mod general;
 pub mod graded;

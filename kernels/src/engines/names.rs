@@ -29,11 +29,17 @@ pub enum EngineName {
     General,
     /// The search for graded interference and tasks of unequal value.
     Graded,
+    /// The least of a deep network's layers' capacities.
+    Layers,
+    /// The search over a deep network's components.
+    Deep,
+    /// The search for the fewest rounds.
+    Colouring,
 }
 
 impl EngineName {
     /// Every engine, with the name that users know it by.
-    pub const ALL: [(EngineName, &str); 12] = [
+    pub const ALL: [(EngineName, &str); 15] = [
         (EngineName::Local, "local-search"),
         (EngineName::Upper, "upper-bounds"),
         (EngineName::Reduction, "reduction"),
@@ -46,6 +52,9 @@ impl EngineName {
         (EngineName::ShortSide, "short-side-search"),
         (EngineName::General, "general-search"),
         (EngineName::Graded, "graded-search"),
+        (EngineName::Layers, "layers"),
+        (EngineName::Deep, "deep-search"),
+        (EngineName::Colouring, "colouring-search"),
     ];
 }
 

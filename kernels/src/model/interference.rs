@@ -43,38 +43,39 @@ impl Interference {
 /// ```
 pub fn interference_graph(network: &Network) -> Result<Graph, GraphTooLarge> {
     let mut graph = Graph::new(network.task_count())?;
-    let ends: Vec<[u32; 2]> = network
-        .tasks()
-        .map(|task| [task.input, task.output])
-        .collect();
-    let tasks_at = [0, 1].map(|side| {
-        let mut tasks_at = vec![Vec::new(); network.sides()[side].len()];
-        for (task, end) in ends.iter().enumerate() {
-            tasks_at[end[side] as usize].push(task);
-        }
-        tasks_at
-    });
-    // All the tasks at one component interfere with every task at one of its neighbours.
-    let mut reached = vec![0u64; ends.len().div_ceil(64)];
-    for side in 0..2 {
-        for (own, neighbours) in tasks_at[side].iter().zip(network.sides()[side].rows()) {
-            if own.is_empty() {
-                continue;
-            }
-            reached.fill(0);
-            for &neighbour in neighbours {
-                for &task in &tasks_at[1 - side][neighbour as usize] {
-                    reached[task / 64] |= 1 << (task % 64);
-                }
-            }
-            for &task in own {
-                let row = graph.words_mut(task);
-                row.iter_mut()
-                    .zip(&reached)
-                    .for_each(|(word, new)| *word |= new);
-                row.view_bits_mut::<Lsb0>().set(task, false);
-            }
-        }
+    let mut tasks_at = (network.sides().each_ref()).map(|side| vec![Vec::new(); side.len()]);
+    for (Task { input, output }, task) in network.tasks().zip(0..) {
+        tasks_at[0][input as usize].push(task);
+        tasks_at[1][output as usize].push(task);
+    }
+    for (side, components) in network.sides().iter().enumerate() {
+        let across = |&other: &u32| &tasks_at[1 - side][other as usize][..];
+        let linked = components.rows().map(|row| row.iter().map(across));
+        join_through_links(
+            &mut graph,
+            tasks_at[side].iter().map(|own| &own[..]).zip(linked),
+        );
     }
     Ok(graph)
+}
+
+/// For each of some components, joins the tasks that use it to those that use the ones it is linked to.
+pub(super) fn join_through_links<'a>(
+    graph: &mut Graph,
+    components: impl Iterator<Item = (&'a [u32], impl Iterator<Item = &'a [u32]>)>,
+) {
+    let mut reached = vec![0u64; graph.vertex_count().div_ceil(64)];
+    for (own, linked) in components.filter(|(own, _)| !own.is_empty()) {
+        reached.fill(0);
+        for &task in linked.flatten() {
+            reached[task as usize / 64] |= 1 << (task % 64);
+        }
+        for &task in own {
+            let row = graph.words_mut(task as usize);
+            // Pages of a large sparse graph that are never written take no memory.
+            let words = row.iter_mut().zip(&reached).filter(|(_, new)| **new != 0);
+            words.for_each(|(word, new)| *word |= new);
+            row.view_bits_mut::<Lsb0>().set(task as usize, false);
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Checks of witnesses, which share nothing with the searches that find them.
 
-use crate::{Graph, Network, Task};
+use crate::{DeepNetwork, Graph, Network, Path, Task};
 
 /// Why a witness is not an independent set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +30,18 @@ pub fn check_tasks(network: &Network, tasks: &[Task]) -> Result<(), Flaw<Task>> 
                 return Err(Flaw::Interfering(task, Task { input, output }));
             }
         }
+    }
+    Ok(())
+}
+
+/// Checks that `paths` lead through the network, and that in each layer their edges are independent.
+pub fn check_paths(network: &DeepNetwork, paths: &[Path]) -> Result<(), Flaw<Task>> {
+    for (level, layer) in network.layers().iter().enumerate() {
+        let edge = |path: &Path| Task {
+            input: path[level],
+            output: path[level + 1],
+        };
+        check_tasks(layer, &Vec::from_iter(paths.iter().map(edge)))?;
     }
     Ok(())
 }

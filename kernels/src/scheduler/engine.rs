@@ -97,23 +97,29 @@ pub(crate) enum Kind {
     Sparse,
     /// A graph whose greedy bounds are further apart, which only the general search does well on.
     Dense,
+    /// A deep network.
+    Deep,
+    /// The tasks that are to be put into rounds.
+    Colouring,
 }
 
 /// An engine that is not the favourite gets one part in this many of the time.
 pub(super) fn parts(engine: EngineName, kind: Kind) -> u64 {
     // In the order of `Kind`. A 1 stands where the engine does not apply.
     let shares = match engine {
-        EngineName::Local => [12, 24, 12, 24, 24, 24],
-        EngineName::Upper => [64, 16, 1, 1, 1, 1],
-        EngineName::Reduction => [128, 16, 1, 1, 1, 1],
-        EngineName::Elimination => [128, 16, 64, 8, 32, 256],
-        EngineName::Partition => [1, 1, 256, 128, 32, 512],
-        EngineName::TwoMask | EngineName::SmallTwoMask => [128, 16, 1, 1, 1, 1],
-        EngineName::Relaxation => [128, 128, 1, 1, 1, 1],
-        EngineName::GraphRelaxation => [1, 1, 8, 8, 8, 256],
-        EngineName::ShortSide => [128, 32, 1, 1, 1, 1],
-        EngineName::General => [1, 1, 128, 128, 16, 8],
-        EngineName::Graded => [1, 16, 1, 1, 1, 1],
+        EngineName::Local => [12, 24, 12, 24, 24, 24, 8, 2],
+        EngineName::Upper => [64, 16, 1, 1, 1, 1, 1, 1],
+        EngineName::Reduction => [128, 16, 1, 1, 1, 1, 32, 1],
+        EngineName::Elimination => [128, 16, 64, 8, 32, 256, 1, 1],
+        EngineName::Partition => [1, 1, 256, 128, 32, 512, 1, 1],
+        EngineName::TwoMask | EngineName::SmallTwoMask => [128, 16, 1, 1, 1, 1, 1, 1],
+        EngineName::Relaxation => [128, 128, 1, 1, 1, 1, 1, 1],
+        EngineName::GraphRelaxation => [1, 1, 8, 8, 8, 256, 1, 1],
+        EngineName::ShortSide => [128, 32, 1, 1, 1, 1, 1, 1],
+        EngineName::General => [1, 1, 128, 128, 16, 8, 1, 1],
+        EngineName::Graded => [1, 16, 1, 1, 1, 1, 1, 1],
+        EngineName::Layers => [1, 1, 1, 1, 1, 1, 2, 1],
+        EngineName::Deep | EngineName::Colouring => [1, 1, 1, 1, 1, 1, 8, 8],
     };
     shares[kind as usize]
 }

@@ -3,10 +3,12 @@
 use super::engine::{Kind, parts};
 use super::proof::Descent;
 use super::run::Run;
-use super::solve::bound_network;
+use super::solve::{bound_deep, bound_network};
 use crate::engines::local::MOST_EFFORTS;
 use crate::engines::search::{GENERAL_PRICE, Search, rough_log2};
-use crate::{EngineName, Kernel, Members, Monitor, Network, Settings, Shape};
+use crate::{
+    DeepNetwork, EngineName, Kernel, Members, Monitor, Network, Settings, Shape, Solution,
+};
 use std::time::Instant;
 
 /// The visits to tasks of a long local search that are made, to learn this machine's pace.
@@ -28,10 +30,23 @@ pub struct Forecast {
 /// Forecasts a solve by any kernel. It takes the same steps, but runs only the start of each long
 /// search and prices the rest. Times are by the wall clock, so call it on a pool of one thread.
 pub fn forecast(network: &Network, settings: &Settings, monitor: &Monitor) -> Forecast {
+    rehearse(|run| bound_network(network, run), settings, monitor)
+}
+
+/// The same for [`solve_deep`](crate::solve_deep).
+pub fn forecast_deep(network: &DeepNetwork, settings: &Settings, monitor: &Monitor) -> Forecast {
+    rehearse(|run| bound_deep(network, run), settings, monitor)
+}
+
+fn rehearse<Member>(
+    solve: impl FnOnce(&mut Run) -> Solution<Member>,
+    settings: &Settings,
+    monitor: &Monitor,
+) -> Forecast {
     let (start, monitor) = (Instant::now(), monitor.unobserved());
     let mut run = Run::new(settings, settings.unit(), &monitor);
     run.skipped = Some(Skipped::default());
-    let solution = bound_network(network, &mut run);
+    let solution = solve(&mut run);
     let Skipped { local, search } = run.skipped.unwrap_or_default();
     Forecast {
         nodes: solution.nodes,

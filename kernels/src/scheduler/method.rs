@@ -55,6 +55,10 @@ upper_methods! {
     Elimination = 13, "elimination";
     /// The sum of the capacities of a graph's communities.
     Partition = 14, "partition";
+    /// The capacity of one layer of a deep network.
+    Layers = 15, "layers";
+    /// The search of a deep network.
+    Deep = 16, "deep-search";
 }
 
 impl UpperMethod {

@@ -1,4 +1,4 @@
-//! One connected piece of a network or a graph, and what its searches prepare from it.
+//! One connected piece of a network, a deep one or a graph, and what its searches prepare from it.
 
 use super::driver::fingerprint;
 use super::run::Run;
@@ -6,7 +6,7 @@ use crate::engines::general::Orders;
 use crate::engines::relaxation;
 use crate::model::split::Names;
 use crate::model::subgraph::Subgraph;
-use crate::{Graph, Monitor, Network, Task, interference_graph};
+use crate::{DeepNetwork, Graph, Monitor, Network, Path, Pathways, Task, interference_graph};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -24,6 +24,7 @@ pub(crate) struct Piece<'a> {
 enum Subject<'a> {
     Network(Cow<'a, Network>, #[serde(skip)] Names),
     Graph(Graph, #[serde(skip)] Vec<usize>),
+    Deep(Cow<'a, DeepNetwork>, #[serde(skip)] Vec<Vec<u32>>),
 }
 
 #[derive(Default)]
@@ -42,8 +43,10 @@ struct Prepared {
 pub enum Members {
     /// Tasks of a network.
     Tasks(Vec<Task>),
-    /// Vertices of a graph, or the places of tasks in [`Network::tasks`].
+    /// Vertices of a graph, or places in [`Network::tasks`] or [`DeepNetwork::paths`].
     Vertices(Vec<usize>),
+    /// Paths of a deep network.
+    Paths(Vec<Path>),
 }
 
 impl Members {
@@ -51,6 +54,7 @@ impl Members {
         match self {
             Members::Tasks(tasks) => tasks.len(),
             Members::Vertices(vertices) => vertices.len(),
+            Members::Paths(paths) => paths.len(),
         }
     }
 }
@@ -67,7 +71,20 @@ impl From<Vec<usize>> for Members {
     }
 }
 
+impl From<Vec<Path>> for Members {
+    fn from(paths: Vec<Path>) -> Members {
+        Members::Paths(paths)
+    }
+}
+
 impl<'a> Piece<'a> {
+    pub fn of_deep(network: Cow<'a, DeepNetwork>, names: Vec<Vec<u32>>) -> Piece<'a> {
+        Piece {
+            subject: Subject::Deep(network, names),
+            prepared: Prepared::default(),
+        }
+    }
+
     pub fn of_network(network: Cow<'a, Network>, names: Names) -> Piece<'a> {
         Piece {
             subject: Subject::Network(network, names),
@@ -95,7 +112,14 @@ impl<'a> Piece<'a> {
     pub fn network(&self) -> Option<&Network> {
         match &self.subject {
             Subject::Network(network, _) => Some(network),
-            Subject::Graph(..) => None,
+            Subject::Graph(..) | Subject::Deep(..) => None,
+        }
+    }
+
+    pub fn deep(&self) -> Option<&DeepNetwork> {
+        match &self.subject {
+            Subject::Deep(network, _) => Some(network),
+            Subject::Graph(..) | Subject::Network(..) => None,
         }
     }
 
@@ -104,6 +128,7 @@ impl<'a> Piece<'a> {
         match &self.subject {
             Subject::Network(network, _) => network.task_count(),
             Subject::Graph(graph, _) => graph.vertex_count(),
+            Subject::Deep(network, _) => network.path_count(),
         }
     }
 
@@ -113,6 +138,10 @@ impl<'a> Piece<'a> {
             Subject::Network(network, _) => (self.prepared.interference)
                 .get_or_init(|| interference_graph(network).expect("its size was checked")),
             Subject::Graph(graph, _) => graph,
+            Subject::Deep(network, _) => self.prepared.interference.get_or_init(|| {
+                let pathways = Pathways::through(network.layers(), network.paths());
+                pathways.graph().expect("its size was checked")
+            }),
         }
     }
 
@@ -149,7 +178,29 @@ impl<'a> Piece<'a> {
         names.in_whole(match members {
             Members::Tasks(tasks) => tasks,
             Members::Vertices(places) => places.iter().map(|&at| network.task_at(at)).collect(),
+            Members::Paths(_) => unreachable!("the piece is not deep"),
         })
+    }
+
+    /// A set of a deep network's piece, as paths of the whole network.
+    pub fn paths_in_whole(&self, members: Members) -> Vec<Path> {
+        let Subject::Deep(network, names) = &self.subject else {
+            unreachable!("the piece is a deep network");
+        };
+        let paths = match members {
+            Members::Paths(paths) => paths,
+            places => {
+                let mut all = Vec::from_iter(network.paths());
+                let places = self.vertices(&places).into_iter();
+                places.map(|at| std::mem::take(&mut all[at])).collect()
+            }
+        };
+        let renamed = |path: Path| {
+            (path.iter().zip(names))
+                .map(|(&at, names)| names[at as usize])
+                .collect()
+        };
+        paths.into_iter().map(renamed).collect()
     }
 
     /// A set of a graph's piece, as vertices of the whole graph.
@@ -168,6 +219,7 @@ impl<'a> Piece<'a> {
                 tasks.iter().filter_map(place).collect()
             }
             Members::Vertices(vertices) => vertices.clone(),
+            Members::Paths(_) => unreachable!("no engine for graphs starts from paths"),
         }
     }
 }

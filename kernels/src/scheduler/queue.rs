@@ -34,6 +34,13 @@ impl<'e, B: Bracket> Queue<'e, B> {
         }
     }
 
+    /// Gives every piece the effort that `nodes` of time earn it.
+    pub fn spend_effort(&mut self, nodes: u64, run: &mut Run) {
+        (self.unsettled()).for_each(|schedule| schedule.spend_shares_of(run, |_| nodes));
+        self.waiting.clear();
+        (0..self.schedules.len()).for_each(|place| self.enter(place));
+    }
+
     /// The piece whose turn it is.
     pub fn first(&mut self) -> Option<&mut Schedule<'e, B>> {
         let &Reverse((_, place)) = self.waiting.peek()?;

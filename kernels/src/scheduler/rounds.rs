@@ -123,7 +123,7 @@ impl<'e, B: Bracket> Schedule<'e, B> {
         self.spend_shares_of(run, |_| u64::MAX);
     }
 
-    fn spend_shares_of(&mut self, run: &mut Run, time: impl Fn(&mut Self) -> u64) {
+    pub(super) fn spend_shares_of(&mut self, run: &mut Run, time: impl Fn(&mut Self) -> u64) {
         let mut whole = time(self);
         for place in 0..self.engines.len() {
             if self.bounds.is_settled() || run.monitor.is_cancelled() {

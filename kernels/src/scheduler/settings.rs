@@ -13,7 +13,7 @@ pub enum Kernel {
     /// Whichever is faster for the network.
     #[default]
     Auto,
-    /// The two-mask and short-side searches, over inputs and outputs.
+    /// The two-mask, short-side and deep searches, over components.
     Network,
     /// The general and relaxation searches, over the interference graph.
     Graph,
@@ -50,12 +50,15 @@ impl Settings {
     pub(crate) fn allows(&self, engine: EngineName) -> bool {
         use EngineName as Name;
         let is_left_out = match engine {
-            Name::TwoMask | Name::SmallTwoMask | Name::ShortSide => self.kernel == Kernel::Graph,
+            Name::TwoMask | Name::SmallTwoMask | Name::ShortSide | Name::Deep => {
+                self.kernel == Kernel::Graph
+            }
             Name::General | Name::GraphRelaxation | Name::Partition => {
                 self.kernel == Kernel::Network
             }
             Name::Relaxation => self.kernel != Kernel::Auto,
-            Name::Local | Name::Upper | Name::Reduction | Name::Elimination | Name::Graded => false,
+            Name::Local | Name::Upper | Name::Reduction | Name::Elimination => false,
+            Name::Graded | Name::Layers | Name::Colouring => false,
         };
         !is_left_out && !self.without.contains(engine)
     }
@@ -91,6 +94,18 @@ impl<Member> Solution<Member> {
     /// The size of the witness.
     pub fn lower(&self) -> usize {
         self.witness.len()
+    }
+
+    /// The same bounds, with each member of the witness converted.
+    pub fn map<Other>(self, convert: impl FnMut(Member) -> Other) -> Solution<Other> {
+        Solution {
+            witness: self.witness.into_iter().map(convert).collect(),
+            upper: self.upper,
+            upper_method: self.upper_method,
+            nodes: self.nodes,
+            budget_needed: self.budget_needed,
+            cancelled: self.cancelled,
+        }
     }
 
     /// Whether the bounds meet.

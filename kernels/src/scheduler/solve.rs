@@ -1,8 +1,8 @@
-//! The capacity of a network or a graph: trim it, split it, and give each piece its engines.
+//! The capacity of a network, a deep one or a graph: trim it, split it, and give each piece its engines.
 
 use super::bounds::{Bounds, Total};
 use super::engine::{Bracket, Kind};
-use super::piece::Piece;
+use super::piece::{Members, Piece};
 use super::queue::bound_all;
 use super::rounds::Schedule;
 use super::run::Run;
@@ -10,9 +10,12 @@ use crate::engines::elimination::Elimination;
 use crate::engines::partition::Partition;
 use crate::engines::reduction::{Reduction, Shrinker, trim};
 use crate::engines::search::{ExactSearch, GENERAL_PRICE, Search, SmallTwoMask};
-use crate::engines::{general, local, upper};
+use crate::engines::{deep, general, local, upper};
 use crate::model::{split, subgraph};
-use crate::{EngineName, Graph, Monitor, Network, Settings, Solution, Task, UpperMethod, witness};
+use crate::{
+    DeepNetwork, EngineName, Graph, GraphTooLarge, Monitor, Network, Path, Pathways, Settings,
+    Solution, Task, UpperMethod, witness,
+};
 
 /// Bounds the capacity of `network`, on the current rayon pool.
 ///
@@ -32,6 +35,24 @@ pub fn solve(network: &Network, settings: &Settings, monitor: &Monitor) -> Solut
     solution
 }
 
+/// Bounds the most independent paths of a deep `network`, on the current rayon pool.
+///
+/// ```
+/// use stroop_kernels::{DeepNetwork, Monitor, Network, Settings, solve_deep};
+///
+/// // Two inputs and two outputs, with one hidden component between them.
+/// let layers = [Network::from_rows(1, [[0], [0]])?, Network::from_rows(2, [[0, 1]])?];
+/// let solution = solve_deep(&DeepNetwork::new(layers.into())?, &Settings::default(), &Monitor::default());
+/// assert_eq!((solution.lower(), solution.upper), (1, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn solve_deep(network: &DeepNetwork, settings: &Settings, monitor: &Monitor) -> Solution<Path> {
+    let solution = bound_deep(network, &mut Run::new(settings, settings.unit(), monitor));
+    witness::check_paths(network, &solution.witness)
+        .expect("the searches take only independent paths");
+    solution
+}
+
 /// Bounds the size of the largest independent set of `graph`, on the current rayon pool.
 ///
 /// ```
@@ -44,11 +65,36 @@ pub fn solve(network: &Network, settings: &Settings, monitor: &Monitor) -> Solut
 /// # Ok::<(), stroop_kernels::GraphTooLarge>(())
 /// ```
 pub fn solve_graph(graph: &Graph, settings: &Settings, monitor: &Monitor) -> Solution<usize> {
+    bound_graph(graph, settings, GENERAL_PRICE, monitor)
+}
+
+/// Bounds the most of `pathways` that are independent, through their interference graph. The budget
+/// is counted as for a network.
+pub fn solve_pathways(
+    pathways: &Pathways,
+    settings: &Settings,
+    monitor: &Monitor,
+) -> Result<Solution<usize>, GraphTooLarge> {
+    let solution = bound_graph(&pathways.graph()?, settings, settings.unit(), monitor);
+    assert!(
+        pathways.are_independent(&solution.witness),
+        "the graph joins all that interfere"
+    );
+    Ok(solution)
+}
+
+/// Each node of the budget stands for `unit`.
+fn bound_graph(
+    graph: &Graph,
+    settings: &Settings,
+    unit: u64,
+    monitor: &Monitor,
+) -> Solution<usize> {
     let settings = &Settings {
         kernel: crate::Kernel::Graph,
         ..*settings
     };
-    let run = &mut Run::new(settings, GENERAL_PRICE, monitor);
+    let run = &mut Run::new(settings, unit, monitor);
     let may_shrink = settings.allows(EngineName::Reduction);
     let shrunk = may_shrink.then(|| Shrinker::shrink_graph(graph, monitor));
     let shrunk = shrunk.flatten();
@@ -77,15 +123,37 @@ pub fn solve_graph(graph: &Graph, settings: &Settings, monitor: &Monitor) -> Sol
 
 pub(super) fn bound_network(network: &Network, run: &mut Run) -> Solution<Task> {
     let (taken, remaining) = trim::trim(network);
-    let (mut pieces, mut total) = (split::pieces(network, remaining), Total::new(taken));
+    let mut pieces = split::pieces(network, remaining);
     let next = |run: &mut Run| {
         let (network, names) = pieces.next()?;
         Some(schedule_network(Piece::of_network(network, names), run))
     };
+    add_up(next, Piece::tasks_in_whole, Total::new(taken), run)
+}
+
+pub(super) fn bound_deep(network: &DeepNetwork, run: &mut Run) -> Solution<Path> {
+    if let [only] = network.layers() {
+        return bound_network(only, run).map(|task| vec![task.input, task.output]);
+    }
+    let mut pieces = network.pieces();
+    let next = |run: &mut Run| {
+        let (network, names) = pieces.next()?;
+        Some(schedule_deep(Piece::of_deep(network, names), run))
+    };
+    add_up(next, Piece::paths_in_whole, Total::new(Vec::new()), run)
+}
+
+/// Bounds each of `pieces`, and adds it to `total`.
+fn add_up<'a, Member: Ord>(
+    pieces: impl FnMut(&mut Run) -> Option<Schedule<'a, Bounds<'a>>>,
+    in_whole: impl Fn(&Piece<'a>, Members) -> Vec<Member>,
+    mut total: Total<Member>,
+    run: &mut Run,
+) -> Solution<Member> {
     // A forecast supposes that each long search is refuted, which they cannot always all be.
     let is_forecast = run.skipped.is_some();
-    let wanted = bound_all(next, run, |bounds| {
-        let witness = bounds.piece.tasks_in_whole(bounds.witness);
+    let wanted = bound_all(pieces, run, |bounds| {
+        let witness = in_whole(&bounds.piece, bounds.witness);
         let least = if is_forecast { witness.len() } else { 0 };
         total.add(witness, bounds.upper.max(least), bounds.method);
     });
@@ -113,7 +181,7 @@ fn solution<Member: Ord>(
 }
 
 /// A connected network with the bounds that take linear time, and its engines.
-fn schedule_network<'a>(piece: Piece<'a>, run: &mut Run) -> Schedule<'a, Bounds<'a>> {
+pub(super) fn schedule_network<'a>(piece: Piece<'a>, run: &mut Run) -> Schedule<'a, Bounds<'a>> {
     let mut schedule = Schedule::new(Bounds::new(piece));
     let (piece, bounds) = (schedule.bounds.piece.clone(), &mut schedule.bounds);
     let network = piece.network().expect("the piece is a network");
@@ -132,6 +200,25 @@ fn schedule_network<'a>(piece: Piece<'a>, run: &mut Run) -> Schedule<'a, Bounds<
         schedule.add(small, run);
         (searches.into_iter()).for_each(|search| schedule.add(search, run));
         schedule.add(Some(Elimination::default()), run);
+    }
+    schedule
+}
+
+/// The same for a deep network in which every component lies on a path.
+fn schedule_deep<'a>(piece: Piece<'a>, run: &mut Run) -> Schedule<'a, Bounds<'a>> {
+    let mut schedule = Schedule::new(Bounds::new(piece));
+    let (piece, bounds) = (schedule.bounds.piece.clone(), &mut schedule.bounds);
+    bounds.kind = Kind::Deep;
+    for layer in piece.deep().expect("the piece is deep").layers() {
+        bounds.prove_upper(upper::quick(layer), UpperMethod::Counting);
+    }
+    let local = local::LocalSearch::start(bounds, Role::Whole, run);
+    if !bounds.is_settled() {
+        let search = ExactSearch::new(Search::Deep, bounds);
+        schedule.add(Some(local), run);
+        schedule.add(Some(deep::Layers::default()), run);
+        schedule.add(search, run);
+        schedule.add(Some(Reduction::new(&piece, run)), run);
     }
     schedule
 }

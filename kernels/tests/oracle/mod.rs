@@ -186,3 +186,18 @@ pub fn ragged_band(n: usize, longest: usize, seed: u64) -> Network {
     };
     Network::from_rows(n, (0..n).map(row)).unwrap()
 }
+
+/// The records of `reference/beyond.jsonl` that have `key`, each with its name, the bounds that
+/// CP-SAT proved, and the value of that key.
+pub fn beyond<T: serde::de::DeserializeOwned>(key: &str) -> Vec<(String, [usize; 2], T)> {
+    let records = include_str!("../reference/beyond.jsonl").lines();
+    let records = records.map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let cases = records.filter_map(|record| {
+        let bounds = ["lower", "upper"].map(|end| record[end].as_u64().unwrap() as usize);
+        let value = serde_json::from_value(record.get(key)?.clone()).unwrap();
+        Some((record["name"].to_string(), bounds, value))
+    });
+    let cases = Vec::from_iter(cases);
+    assert!(!cases.is_empty());
+    cases
+}

@@ -1,6 +1,7 @@
 //! Sorts tasks by the degrees of their ends, so that growth can treat light and heavy tasks apart.
 
-use crate::{Network, Task};
+use super::{Sets, degree};
+use crate::Task;
 
 /// A task's class is about log₂ of the product of its ends' degrees, counted from the lowest. That
 /// product is the size of its clique, if it lies in a star or a complete core.
@@ -19,11 +20,14 @@ pub(super) fn level(degree: usize) -> u8 {
 }
 
 impl Classes {
-    /// Takes the lowest and highest sum of the levels of a task's ends.
-    pub fn of(network: &Network, [lowest, highest]: [u8; 2]) -> Classes {
-        let sides = network.sides().each_ref();
+    pub fn of(sets: &Sets) -> Classes {
+        let (network, [lowest, highest]) = (sets.network, sets.levels);
+        let levels = |side: usize| {
+            let components = 0..network.sides()[side].len();
+            Vec::from_iter(components.map(|at| level(degree(network, sets.graph, side, at))))
+        };
         let mut classes = Classes {
-            levels: sides.map(|side| side.rows().map(|row| level(row.len())).collect()),
+            levels: [0, 1].map(levels),
             lowest: usize::from(lowest),
             tasks: vec![Vec::new(); usize::from(highest + 1 - lowest)],
         };

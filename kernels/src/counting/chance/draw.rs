@@ -76,7 +76,9 @@ impl Sets<'_> {
 
     #[inline]
     fn feeds(&self, input: u32, output: u32) -> bool {
-        if let Some([rows, _]) = &self.bit_rows {
+        if let Some(graph) = self.graph {
+            return input == output || graph.has_edge(input as usize, output as usize);
+        } else if let Some([rows, _]) = &self.bit_rows {
             return super::open::holds(&rows[input as usize * self.words[1]..], output);
         }
         let outputs = self.network.inputs().neighbours(input as usize);

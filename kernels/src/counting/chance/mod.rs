@@ -16,7 +16,7 @@ pub use grow::Sampling;
 pub use within::{capacity_of_prefixes, capacity_of_subsets};
 
 use crate::simd::Level;
-use crate::{Network, Task};
+use crate::{Graph, Network, Task};
 use classes::{Classes, level};
 use std::sync::OnceLock;
 
@@ -44,6 +44,8 @@ pub struct Chance {
 /// ```
 pub struct Sets<'a> {
     network: &'a Network,
+    /// If present, this says which tasks interfere, and the network is that of [`Vertices`].
+    graph: Option<&'a Graph>,
     simd: Level,
     tasks: Vec<Task>,
     /// The words of a set of inputs, and of a set of outputs.
@@ -62,9 +64,38 @@ pub struct Sets<'a> {
     classes: OnceLock<Classes>,
 }
 
+/// A graph's vertices as tasks, each with an input and an output of its own.
+pub struct Vertices<'a>(&'a Graph, Network);
+
+impl<'a> Vertices<'a> {
+    /// Takes time in proportion to the number of vertices.
+    pub fn of(graph: &'a Graph) -> Vertices<'a> {
+        let count = graph.vertex_count();
+        let apart = Network::from_rows(count, (0..count as u32).map(|vertex| [vertex]));
+        Vertices(graph, apart.expect("a graph is small enough"))
+    }
+
+    /// The graph's independent sets.
+    pub fn sets(&self, simd: Level) -> Sets<'_> {
+        Sets::new(&self.1, Some(self.0), simd)
+    }
+}
+
+/// The number of tasks at a component or, in a graph, of those that a vertex rules out.
+fn degree(network: &Network, graph: Option<&Graph>, side: usize, component: usize) -> usize {
+    let joined = graph
+        .filter(|_| side == 0)
+        .map(|graph| graph.neighbours(component).count_ones());
+    network.sides()[side].neighbours(component).len() + joined.unwrap_or(0)
+}
+
 impl<'a> Sets<'a> {
     /// Takes time and memory in proportion to the network.
     pub fn of(network: &'a Network, simd: Level) -> Sets<'a> {
+        Sets::new(network, None, simd)
+    }
+
+    fn new(network: &'a Network, graph: Option<&'a Graph>, simd: Level) -> Sets<'a> {
         let sides = network.sides();
         let words = [0, 1].map(|side| sides[side].len().div_ceil(64));
         let mut tasks = Vec::with_capacity(network.task_count());
@@ -88,11 +119,12 @@ impl<'a> Sets<'a> {
         for &Task { input, output } in &tasks {
             all_open[input as usize / 64] |= 1 << (input % 64);
             all_open[words[0] + output as usize / 64] |= 1 << (output % 64);
-            let outputs = sides[0].neighbours(input as usize).len();
-            let inputs = sides[1].neighbours(output as usize).len();
+            let outputs = degree(network, graph, 0, input as usize);
+            let inputs = degree(network, graph, 1, output as usize);
             let sum = level(outputs) + level(inputs);
             (lowest, highest) = (lowest.min(sum), highest.max(sum));
             operations += match bit_rows {
+                _ if graph.is_some() => (words[0] + outputs * (2 + words[0] / 4)) as f64,
                 Some(_) => (outputs * words[0] + inputs * words[1]) as f64,
                 None => 2.0 * (outputs * inputs) as f64,
             };
@@ -103,6 +135,7 @@ impl<'a> Sets<'a> {
         Sets {
             step_cost: 16.0 + operations / tasks.len().max(1) as f64,
             network,
+            graph,
             simd,
             tasks,
             words,
@@ -116,8 +149,7 @@ impl<'a> Sets<'a> {
 
     #[inline(always)]
     fn classes(&self) -> &Classes {
-        self.classes
-            .get_or_init(|| Classes::of(self.network, self.levels))
+        self.classes.get_or_init(|| Classes::of(self))
     }
 
     /// Whether the degrees of tasks' ends differ enough for [`Sampling::guided`] to tell tasks apart.

@@ -4,7 +4,9 @@
 
 use super::Sets;
 use crate::Task;
+use crate::mask::Mask;
 use crate::random::Stream;
+use crate::support::bits::ones;
 
 /// Reads and changes what sets leave open. With `NARROW`, each side is known to fit one word.
 /// With `CLASSED`, each class's open tasks and members are counted too, before the last word.
@@ -187,6 +189,15 @@ impl<const NARROW: bool, const CLASSED: bool> Open<'_, NARROW, CLASSED> {
     #[inline(always)]
     pub fn add(self, open: &mut [u64], task: Task) {
         self.count_member(open, task, 1);
+        if let Some(graph) = self.0.graph {
+            self.close(open, 0, task.input);
+            for (word, row) in graph.words(task.input as usize).iter().enumerate() {
+                for bit in Mask([row & open[word]]) {
+                    self.close(open, 0, (64 * word + bit) as u32);
+                }
+            }
+            return;
+        }
         for end in [(0, task.input), (1, task.output)] {
             self.each_neighbour(
                 open,
@@ -204,6 +215,16 @@ impl<const NARROW: bool, const CLASSED: bool> Open<'_, NARROW, CLASSED> {
     #[inline(always)]
     pub fn remove(self, open: &mut [u64], task: Task, chosen: &[u64]) {
         self.count_member(open, task, -1);
+        if let Some(graph) = self.0.graph {
+            let own = task.input as usize;
+            for vertex in ones(graph.words(own).iter().copied()).chain([own]) {
+                if (graph.words(vertex).iter().zip(chosen)).all(|(row, chosen)| row & chosen == 0) {
+                    self.flip(open, 0, vertex as u32);
+                    self.count_choices(open, 0, vertex as u32, 1);
+                }
+            }
+            return;
+        }
         for end in [(0, task.input), (1, task.output)] {
             let other = 1 - end.0;
             self.each_neighbour(

@@ -32,7 +32,8 @@ pub struct Problem<'a> {
     network: &'a Network,
     weights: &'a [f64],
     tolerance: f64,
-    by_value: bool,
+    /// What each task is worth, unless that is 1.
+    values: Option<&'a [f64]>,
 }
 
 /// The weights or the tolerance do not make a [`Problem`].
@@ -63,16 +64,31 @@ impl<'a> Problem<'a> {
             return Err(BadProblem::Weights);
         } else if !(tolerance >= 0.0 && tolerance.is_finite()) {
             return Err(BadProblem::Tolerance);
-        } else if !(2.0 * weights.iter().map(|w| w.abs()).sum::<f64>()).is_finite() {
+        } else if !can_add_up(weights) {
             return Err(BadProblem::Overflow);
         }
         Ok(Problem {
             network,
             weights,
             tolerance: tolerance.abs(),
-            by_value,
+            values: by_value.then_some(weights),
         })
     }
+
+    /// The same network with these finite `values` for its tasks. One that is worth nothing, or less,
+    /// is never chosen, but its pathway still interferes.
+    pub fn with_values(self, values: &'a [f64]) -> Result<Problem<'a>, BadProblem> {
+        assert_eq!(values.len(), self.weights.len());
+        let values = Some(values).filter(|values| can_add_up(values));
+        Ok(Problem {
+            values: Some(values.ok_or(BadProblem::Overflow)?),
+            ..self
+        })
+    }
+}
+
+fn can_add_up(numbers: &[f64]) -> bool {
+    (2.0 * numbers.iter().map(|number| number.abs()).sum::<f64>()).is_finite()
 }
 
 /// Proved bounds on the best total: `lower ≤ best ≤ upper`.
@@ -108,9 +124,9 @@ pub struct Solution {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn solve(problem: &Problem, settings: &Settings, monitor: &Monitor) -> Solution {
-    let (unit, values) = match problem.by_value {
-        true => Unit::measure(problem.weights, problem.network.inputs().len()),
-        false => (Unit::ONE, vec![1; problem.weights.len()]),
+    let (unit, values) = match problem.values {
+        Some(values) => Unit::measure(values, problem.network.inputs().len()),
+        None => (Unit::ONE, vec![1; problem.weights.len()]),
     };
     let (mut witness, mut lower, mut upper) = (Vec::new(), 0, 0);
     let mut method = (0, MATCHING);

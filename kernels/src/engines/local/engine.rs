@@ -3,6 +3,7 @@
 
 use super::swaps;
 use crate::driver::remember;
+use crate::engines::deep;
 use crate::scheduler::bounds::Bounds;
 use crate::scheduler::engine::{Engine, Outlook};
 use crate::scheduler::run::Run;
@@ -34,9 +35,10 @@ pub(crate) struct LocalSearch {
 fn search(bounds: &Bounds, start: &[usize], chain: u32, sweeps: u32, run: &Run) -> Members {
     let (piece, upper, monitor) = (&bounds.piece, bounds.upper, run.monitor);
     let inputs = || ("local", piece.fingerprint(), start, chain, sweeps, upper);
-    remember(monitor, inputs, || match piece.network() {
-        Some(network) => super::restart(network, chain, sweeps, upper, monitor).into(),
-        None => {
+    remember(monitor, inputs, || match (piece.network(), piece.deep()) {
+        (Some(network), _) => super::restart(network, chain, sweeps, upper, monitor).into(),
+        (_, Some(network)) => deep::anneal(network, chain, sweeps, upper, monitor).into(),
+        _ => {
             let simd = run.settings.simd;
             swaps::walk(piece.graph(), start, chain, sweeps, upper, simd, monitor).into()
         }
@@ -62,10 +64,11 @@ impl LocalSearch {
     /// Finds a first witness, which even no effort does.
     pub fn start(bounds: &mut Bounds, role: Role, run: &Run) -> LocalSearch {
         let (effort, size) = (effort(run), bounds.piece.len() as u64);
-        let (sweeps, sweep_nodes) = match bounds.piece.network() {
-            Some(network) => (1, Shape::of(network).sweep_nodes()),
+        let (sweeps, sweep_nodes) = match (bounds.piece.network(), bounds.piece.deep()) {
+            (Some(network), _) => (1, Shape::of(network).sweep_nodes()),
+            (_, Some(network)) => (1, deep::sweep_nodes(network)),
             // A move flips a few vertices, each of which visits its row.
-            None => (BRIEF_SWEEPS, size * (3 + size / 512)),
+            _ => (BRIEF_SWEEPS, size * (3 + size / 512)),
         };
         let sweeps = effort.min(sweeps) * u32::from(role == Role::Whole);
         bounds.witness = search(bounds, &[], 0, sweeps, run);
@@ -80,9 +83,9 @@ impl LocalSearch {
     }
 
     fn start_of(bounds: &Bounds) -> Vec<usize> {
-        match bounds.piece.network() {
-            Some(_) => Vec::new(),
-            None => bounds.piece.vertices(&bounds.witness),
+        match bounds.piece.network().is_some() || bounds.piece.deep().is_some() {
+            true => Vec::new(),
+            false => bounds.piece.vertices(&bounds.witness),
         }
     }
 

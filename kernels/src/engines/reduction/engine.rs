@@ -1,7 +1,7 @@
 //! Reduction as an engine: it shrinks a network's interference graph, and has the engines for
 //! graphs bound the pieces that are left.
 
-use super::{Lift, Shrinker, WORK_PER_NODE, probe};
+use super::{Lift, Shrinker, Shrunk, WORK_PER_NODE, probe};
 use crate::engines::search::Search;
 use crate::model::subgraph::sorted_pieces;
 use crate::scheduler::bounds::Bounds;
@@ -19,6 +19,11 @@ const MAX_REMAINDER: usize = 1 << 14;
 const PROBING_NODES: u64 = 2;
 const BUILDING_NODES: u64 = 8;
 
+/// The budget nodes that it takes to build and shrink the graph of so many paths.
+fn listing_nodes(paths: usize) -> u64 {
+    paths as u64 * (64 + paths as u64 / 32)
+}
+
 pub(crate) struct Reduction {
     stage: Stage,
     /// No search of the network itself is allowed, and its whole graph can be searched instead.
@@ -29,6 +34,8 @@ enum Stage {
     Unprobed,
     /// The probes found nothing to shrink, so shrinking waits for its share of the budget.
     Unpromising,
+    /// A deep network, whose graph waits in the same way.
+    Unlisted,
     Shrunk(Lift, Parts),
     TooLarge,
 }
@@ -36,10 +43,38 @@ enum Stage {
 impl Reduction {
     pub fn new(piece: &Piece, run: &Run) -> Reduction {
         let is_off = |search: Search| !run.settings.allows(search.name());
-        Reduction {
-            stage: Stage::Unprobed,
-            is_only_way: Search::OF_NETWORKS.into_iter().all(is_off)
-                && piece.len() <= Graph::MAX_VERTICES,
+        let is_only_way = match piece.deep() {
+            Some(_) => is_off(Search::Deep),
+            None => Search::OF_NETWORKS.into_iter().all(is_off),
+        };
+        let is_only_way = is_only_way && piece.len() <= Graph::MAX_VERTICES;
+        // Nothing probes a deep network, and its paths have to be listed.
+        let stage = match piece.deep() {
+            None => Stage::Unprobed,
+            Some(_) if is_only_way || piece.len() <= MAX_REMAINDER => Stage::Unlisted,
+            Some(_) => Stage::TooLarge,
+        };
+        Reduction { stage, is_only_way }
+    }
+
+    /// Lists a deep network's paths, and shrinks their graph.
+    fn list(&mut self, bounds: &mut Bounds, run: &Run) {
+        self.stage = Stage::TooLarge;
+        let graph = bounds.piece.graph();
+        let shrunk = Shrinker::shrink_graph(graph, run.monitor);
+        self.split(
+            shrunk.unwrap_or_else(|| Shrunk::whole(graph)),
+            Kind::Remainder,
+            bounds,
+            run,
+        );
+    }
+
+    fn split(&mut self, shrunk: Shrunk, kind: Kind, bounds: &mut Bounds, run: &Run) {
+        let groups = sorted_pieces(&shrunk.graph);
+        if let Some(parts) = Parts::new(&shrunk.graph, groups, Role::Remainder(kind), run) {
+            self.stage = Stage::Shrunk(shrunk.lift, parts);
+            self.report(bounds);
         }
     }
 
@@ -55,12 +90,7 @@ impl Reduction {
             bounds.unsearchable = Some(Box::new(shrinker));
             return work;
         }
-        let shrunk = shrinker.finish();
-        let groups = sorted_pieces(&shrunk.graph);
-        if let Some(parts) = Parts::new(&shrunk.graph, groups, Role::Remainder(kind), run) {
-            self.stage = Stage::Shrunk(shrunk.lift, parts);
-            self.report(bounds);
-        }
+        self.split(shrinker.finish(), kind, bounds, run);
         work
     }
 
@@ -93,6 +123,9 @@ impl<'a> Engine<Bounds<'a>> for Reduction {
         if matches!(self.stage, Stage::Unpromising) && tasks <= MAX_REMAINDER {
             return Some(Outlook::helping(BUILDING_NODES * tasks as u64));
         }
+        if matches!(self.stage, Stage::Unlisted) {
+            return Some(Outlook::untried(listing_nodes(tasks)));
+        }
         let (parts, floor) = self.parts(bounds)?;
         let outlook = parts.outlook(floor)?;
         // On a random network, guesses from the shape beat a sample of a relaxation's narrow tree.
@@ -107,6 +140,10 @@ impl<'a> Engine<Bounds<'a>> for Reduction {
             parts.step(floor, nodes, run);
             return self.report(bounds);
         }
+        if matches!(self.stage, Stage::Unlisted) {
+            run.budget.charge(listing_nodes(bounds.piece.len()));
+            return self.list(bounds, run);
+        }
         let building = BUILDING_NODES * bounds.piece.len() as u64;
         let work = self.shrink(Kind::Remainder, bounds, run);
         run.budget.charge(building + work / WORK_PER_NODE);
@@ -114,8 +151,8 @@ impl<'a> Engine<Bounds<'a>> for Reduction {
 
     /// The rules are limited to linear time, so a network that they suit is shrunk for free.
     fn spend_effort(&mut self, bounds: &mut Bounds, nodes: u64, run: &mut Run) -> bool {
-        let is_due = nodes >= PROBING_NODES * bounds.piece.len() as u64;
-        if !is_due || !matches!(self.stage, Stage::Unprobed) {
+        let is_due = || nodes >= PROBING_NODES * bounds.piece.len() as u64;
+        if !matches!(self.stage, Stage::Unprobed) || !is_due() {
             return false;
         }
         self.stage = Stage::Unpromising;
@@ -131,9 +168,7 @@ impl<'a> Engine<Bounds<'a>> for Reduction {
     }
 
     fn advice(&mut self, bounds: &Bounds) -> Option<u64> {
-        let parts = self
-            .parts(bounds)
-            .filter(|_| bounds.kind == Kind::Irregular);
+        let parts = self.parts(bounds).filter(|_| bounds.kind != Kind::Random);
         parts?.0.advice()
     }
 

@@ -43,6 +43,21 @@ pub(crate) struct Shrunk {
     pub lift: Lift,
 }
 
+impl Shrunk {
+    /// A graph that no rule has changed.
+    fn whole(graph: &Graph) -> Shrunk {
+        let all = Vec::from_iter(0..graph.vertex_count());
+        Shrunk {
+            graph: graph.clone(),
+            lift: Lift {
+                left: all.clone(),
+                structions: Vec::new(),
+                names: all,
+            },
+        }
+    }
+}
+
 /// Turns an independent set of what is left into one of the original, with [`Lift::gain`] more.
 pub(crate) struct Lift {
     /// The rewriter's number for each vertex that is left.

@@ -13,7 +13,7 @@ use crate::engines::two_mask::{SLICED_NODES_PER_CHARGE, prices_pay};
 use crate::scheduler::piece::Piece;
 
 /// The budget nodes in a typical node of the general search, in which a budget for a graph is counted.
-pub(crate) const GENERAL_PRICE: u64 = 32;
+pub const GENERAL_PRICE: u64 = 32;
 
 /// No guess is larger than two to this power.
 const MOST_BITS: f64 = 62.0;
@@ -66,6 +66,7 @@ impl Search {
         match self {
             Search::TwoMask | Search::GraphRelaxation => 1,
             Search::ShortSide => 4,
+            Search::Deep => 4 + size as u64 / 2,
             Search::Relaxation => 1 + piece.len() as u64 / 4,
             // A node builds a clique for each vertex that it still needs.
             Search::General(_) => 2 * size.max(8) as u64,
@@ -75,7 +76,7 @@ impl Search {
     /// Fewer budget nodes than this finish few samples of its tree.
     pub(super) fn shortest_sample(self) -> u64 {
         match self {
-            Search::General(_) => 1 << 14,
+            Search::General(_) | Search::Deep => 1 << 14,
             Search::ShortSide => 1 << 18,
             Search::TwoMask | Search::Relaxation | Search::GraphRelaxation => 1 << 16,
         }
@@ -85,7 +86,7 @@ impl Search {
     pub(super) fn batch(self) -> u64 {
         match self {
             Search::Relaxation | Search::GraphRelaxation => LANES as u64,
-            Search::TwoMask | Search::ShortSide | Search::General(_) => 1,
+            Search::TwoMask | Search::ShortSide | Search::General(_) | Search::Deep => 1,
         }
     }
 
@@ -94,6 +95,9 @@ impl Search {
         let size = piece.len() as u64;
         match self {
             Search::General(_) => size * size / 2048,
+            Search::Deep => piece
+                .deep()
+                .map_or(0, |network| network.edge_count() as u64 / 8),
             _ => size / 16,
         }
     }
@@ -102,7 +106,7 @@ impl Search {
     pub(super) fn preparation(self, piece: &Piece) -> u64 {
         let size = piece.len() as u64;
         match self {
-            Search::TwoMask | Search::ShortSide => 0,
+            Search::TwoMask | Search::ShortSide | Search::Deep => 0,
             Search::Relaxation => 16 * size + size * size / 32,
             Search::GraphRelaxation => 128 * size + 12 * piece.graph().edge_count() as u64,
             Search::General(Order::Degree) => 8 * size + size * size / 32,
@@ -132,7 +136,7 @@ impl Search {
                 let node = (1 + partners / PARTNERS_PER_NODE) as f64;
                 5.0 + 0.45 * rough_log2(binomial(short, size)) + rough_log2(node)
             }
-            Search::General(_) | Search::GraphRelaxation => return None,
+            Search::General(_) | Search::GraphRelaxation | Search::Deep => return None,
         };
         Some(rough_exp2(bits.clamp(0.0, MOST_BITS)) as u64)
     }

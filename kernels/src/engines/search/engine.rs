@@ -140,9 +140,9 @@ impl<'a> Engine<Bounds<'a>> for ExactSearch<'a> {
         }
         self.aim(bounds);
         let outlook = self.proof.outlook(0, 1);
-        // Only the general search has no guess. On a graph of the user's, a sample is worth advising.
+        // The general and deep searches have no guess. On a graph of the user's, a sample is worth advising.
         let is_own_graph = matches!(bounds.kind, Kind::Sparse | Kind::Dense);
-        let has_guess = !matches!(self.query.search, Search::General(_));
+        let has_guess = !matches!(self.query.search, Search::General(_) | Search::Deep);
         (has_guess || outlook.is_reliable || is_own_graph).then_some(outlook.expected)
     }
 

@@ -7,8 +7,8 @@ mod small;
 #[cfg(test)]
 mod tests;
 
-pub use cost::Shape;
-pub(crate) use cost::{GENERAL_PRICE, rough_log2};
+pub(crate) use cost::rough_log2;
+pub use cost::{GENERAL_PRICE, Shape};
 pub(crate) use engine::ExactSearch;
 pub(crate) use query::Search;
 pub use query::{Query, TreeWork};

@@ -2,7 +2,7 @@
 
 use crate::driver::{self, Name, Outcome, Sample, Tree, Turn, remember};
 use crate::engines::general::{self, Order};
-use crate::engines::{relaxation, short_side, two_mask};
+use crate::engines::{deep, relaxation, short_side, two_mask};
 use crate::scheduler::piece::Piece;
 use crate::scheduler::proof::Question;
 use crate::scheduler::run::{REALISTIC_NODES, Run};
@@ -19,6 +19,7 @@ pub(crate) enum Search {
     ShortSide,
     General(Order),
     GraphRelaxation,
+    Deep,
 }
 
 impl Search {
@@ -37,6 +38,7 @@ impl Search {
             Search::TwoMask => network.is_some_and(two_mask::Question::fits),
             Search::Relaxation => network.is_some_and(relaxation::network::fits),
             Search::ShortSide => network.is_some_and(short_side::fits),
+            Search::Deep => piece.deep().is_some_and(deep::fits),
             Search::GraphRelaxation => piece.len() <= relaxation::graph::MAX_VERTICES,
             Search::General(Order::Degree) => piece.len() <= Graph::MAX_VERTICES,
             Search::General(Order::Cliques) => piece.len() <= general::MAX_CAREFUL,
@@ -50,6 +52,7 @@ impl Search {
             Search::GraphRelaxation => EngineName::GraphRelaxation,
             Search::ShortSide => EngineName::ShortSide,
             Search::General(_) => EngineName::General,
+            Search::Deep => EngineName::Deep,
         }
     }
 
@@ -59,6 +62,7 @@ impl Search {
             Search::Relaxation | Search::GraphRelaxation => UpperMethod::Relaxation,
             Search::ShortSide => UpperMethod::ShortSide,
             Search::General(_) => UpperMethod::General,
+            Search::Deep => UpperMethod::Deep,
         }
     }
 }
@@ -121,6 +125,15 @@ impl<'a> Query<'a> {
             }
             Search::ShortSide => {
                 let tree = short_side::Question::new(network(), size);
+                work.run(&tree, tree.root())
+            }
+            Search::Deep => {
+                let network = piece.deep().expect("the search fits the piece");
+                let tree = deep::Question {
+                    network,
+                    size,
+                    simd,
+                };
                 work.run(&tree, tree.root())
             }
             Search::General(order) => {
