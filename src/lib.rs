@@ -18,6 +18,6 @@ pub mod slurm;
 pub mod sweep;
 
 pub use stroop_core::{
-    cost, data, decimal, ensemble, fault, kernels, labels, neural, profile, resources, solve,
-    table, text,
+    cost, data, decimal, ensemble, fault, kernels, labels, neural, profile, resources, rounds,
+    solve, structure, table, text,
 };

@@ -5,17 +5,38 @@ use std::borrow::Cow;
 use stroop_kernels::{Graph, Network, Task};
 
 /// The names of rows or columns. Where a file gives none, the zero-based index stands in.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Labels {
     names: Option<Vec<String>>,
     /// Every name is a whole number that JSON holds exactly.
     numeric: bool,
+    /// The names come from a list of tasks, in the order of their first mention.
+    is_listed: bool,
+}
+
+impl PartialEq for Labels {
+    fn eq(&self, other: &Labels) -> bool {
+        self.names == other.names
+    }
 }
 
 impl Labels {
     /// Whether the file gave names.
     pub fn is_given(&self) -> bool {
         self.names.is_some()
+    }
+
+    /// The names that a list of tasks mentions. Numbers must be in order.
+    pub(crate) fn listed(names: Vec<String>) -> Labels {
+        Labels {
+            is_listed: true,
+            ..names.into()
+        }
+    }
+
+    /// Whether their positions mean anything, so that they can be matched with unnamed components.
+    pub(crate) fn has_order(&self) -> bool {
+        self.numeric || !self.is_listed
     }
 
     /// Whether these can name `count` things.
@@ -52,6 +73,7 @@ impl From<Vec<String>> for Labels {
         Labels {
             names: Some(names),
             numeric,
+            is_listed: false,
         }
     }
 }

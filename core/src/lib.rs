@@ -11,7 +11,9 @@ pub mod labels;
 pub mod neural;
 pub mod profile;
 pub mod resources;
+pub mod rounds;
 pub mod solve;
+pub mod structure;
 pub mod table;
 pub mod text;
 

@@ -306,3 +306,15 @@ fn names_read_back_in_any_letter_case() {
     let message = "rign".parse::<Ensemble>().unwrap_err().to_string();
     assert!(message.contains("`rign`") && message.contains("`ring`"));
 }
+
+#[test]
+fn a_deep_network_extends_the_shallower_ones_and_is_always_drawn_alike() {
+    let deep =
+        |layers| stroop_core::ensemble::sample_deep(Ensemble::Deep(layers), 70, 4, 7, 2).unwrap();
+    let (three, five) = (deep(3), deep(5));
+    assert_eq!(three.layers()[0], sample(Ensemble::Regular, 70, 4, 7, 2));
+    assert_eq!(three.layers(), &five.layers()[..3]);
+    assert!(five.layers().windows(2).all(|pair| pair[0] != pair[1]));
+    let digest = stroop_core::kernels::driver::fingerprint(&five.layers()) as u64;
+    assert_eq!((SAMPLER_VERSION, digest), (1, 0));
+}

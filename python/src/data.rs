@@ -8,11 +8,12 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use std::ffi::CStr;
 use std::path::{Path, PathBuf};
-use stroop::cli::Failure;
+use stroop::cli::{Failure, Origin, SubjectArgs, join_layers};
 use stroop::data::{BadData, EdgeList, Ends, Format, Hints, Matrix, Reading};
 use stroop::decimal;
-use stroop::formats::{self, LabelledGraph, LabelledNetwork, Labels};
+use stroop::formats::{self, LabelledNetwork, Labels};
 use stroop::neural::extract::Layer;
+use stroop::structure::Structure;
 use stroop::table::Layout;
 
 /// A NumPy array in C order, which is read where it lies.
@@ -115,7 +116,9 @@ pub enum Data {
     /// A data frame.
     Table(Box<Layout>),
     /// One of the networks in a file.
-    Read(Box<LabelledNetwork>),
+    Read(Box<Structure>),
+    /// The layers of a deep network.
+    Layers(Vec<Data>),
 }
 
 impl<'py> FromPyObject<'_, 'py> for Data {
@@ -136,6 +139,7 @@ impl<'py> FromPyObject<'_, 'py> for Data {
                 .extract()
                 .map(|(shape, entries, names)| Data::Sparse(shape, entries, names)),
             "table" => Ok(Data::Table(parts.cast::<Table>()?.get().0.clone().into())),
+            "layers" => parts.extract().map(Data::Layers),
             "tasks" => edges(Ends::InputOutput),
             "directed" => edges(Ends::Nodes),
             "undirected" => edges(Ends::Undirected),
@@ -220,26 +224,70 @@ impl Data {
         Ok(list)
     }
 
-    pub fn network(&self, hints: &Hints) -> Result<LabelledNetwork, Failure> {
-        self.network_at(0, hints)
+    /// What results and messages call it.
+    pub fn origin(&self) -> Origin {
+        Origin {
+            file: self.name().to_string_lossy().into(),
+            index: None,
+        }
     }
 
-    pub fn network_at(&self, index: usize, hints: &Hints) -> Result<LabelledNetwork, Failure> {
+    /// The data as a network of one layer.
+    pub fn network(&self, hints: &Hints) -> Result<LabelledNetwork, Failure> {
+        match self {
+            Data::Path(path) => Ok(formats::read_network(path, hints)?),
+            _ => Ok(self.structure_at(0, hints)?.into_network()?),
+        }
+    }
+
+    /// What the data at `index` of the stack stands for.
+    pub fn subject_at(
+        &self,
+        index: usize,
+        subject: SubjectArgs,
+        hints: &Hints,
+    ) -> Result<Structure, Failure> {
+        match subject.graph {
+            true => self.graph_at(index, hints),
+            false => self.structure_at(index, hints),
+        }
+    }
+
+    pub fn structure_at(&self, index: usize, hints: &Hints) -> Result<Structure, Failure> {
         let mut hints = hints.clone();
         match self {
-            Data::Path(path) => return Ok(formats::read_network(path, &hints)?),
-            Data::Read(labelled) => return Ok((**labelled).clone()),
-            Data::Table(layout) => return Ok(logged(layout.clone().network(&hints)?)),
-            Data::Dense(.., true) => hints.format = hints.format.or(Some(Format::Matrix)),
+            Data::Path(path) => return Ok(formats::read_structures(path, &hints)?.only(path)?),
+            Data::Read(structure) => return Ok((**structure).clone()),
+            Data::Table(layout) => return Ok(logged(layout.clone().structure(&hints)?)),
+            Data::Layers(layers) => return Data::joined(layers, &hints),
+            Data::Dense(.., true) => hints = hints.or_format(Format::Matrix),
             _ => {}
         }
         Ok(logged(match self.matrix(index)? {
-            Some(matrix) => matrix.network(&hints)?,
-            None => self.edge_list()?.network(&hints)?,
+            Some(matrix) => matrix.structure(&hints)?,
+            None => self.edge_list()?.structure(&hints)?,
         }))
     }
 
-    pub fn graph_at(&self, index: usize, hints: &Hints) -> Result<LabelledGraph, Failure> {
+    /// Each of `layers` may be a file that holds a stack of them.
+    fn joined(layers: &[Data], hints: &Hints) -> Result<Structure, Failure> {
+        let mut all = Vec::new();
+        for (place, layer) in layers.iter().enumerate() {
+            if let Data::Path(path) = layer {
+                all.extend(SubjectArgs::default().read(std::slice::from_ref(path), hints)?);
+                continue;
+            }
+            let (file, index) = ("layers".into(), Some(place));
+            let origin = Origin { file, index };
+            let read = layer
+                .structure_at(0, hints)
+                .map_err(|cause| prefixed(&origin, cause))?;
+            all.push((origin, read));
+        }
+        join_layers(all)
+    }
+
+    fn graph_at(&self, index: usize, hints: &Hints) -> Result<Structure, Failure> {
         if let Data::Path(path) = self {
             let stack = |all: Vec<_>| {
                 format!(
@@ -263,7 +311,7 @@ impl Data {
             let numbers = (0..labelled.graph.vertex_count()).map(|vertex| vertex.to_string());
             labelled.vertices = Vec::from_iter(numbers).into();
         }
-        Ok(labelled)
+        Ok(Structure::Graph(labelled))
     }
 
     pub fn layer(&self, source: &str) -> Result<Layer, Failure> {
@@ -313,4 +361,12 @@ fn logged<T>(reading: Reading<T>) -> T {
         tracing::warn!("{warning}");
     }
     reading.value
+}
+
+/// The same failure, with the `place` at fault.
+pub fn prefixed(place: impl std::fmt::Display, failure: Failure) -> Failure {
+    match failure {
+        Failure::Error(fault, cause) => Failure::Error(fault, format!("{place}: {cause}")),
+        other => other,
+    }
 }

@@ -6,6 +6,7 @@ use crate::running::raise;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use stroop::cli::InputArgs;
+use stroop::data::Hints;
 use stroop::table::{Frame, Layout, Subject};
 
 /// Some of a frame's columns.
@@ -52,11 +53,16 @@ impl Table {
         shape: [usize; 2],
         keywords: Keywords,
         is_graph: bool,
+        has_rewards: bool,
     ) -> PyResult<Table> {
         let [height, index] = shape;
         let hints = match keywords.is_empty() {
             true => Default::default(),
             false => parse::<InputArgs>("solve", &keywords, &[])?.hints(),
+        };
+        let hints = Hints {
+            has_rewards,
+            ..hints
         };
         let subject = if is_graph {
             Subject::Graph

@@ -2,6 +2,7 @@
 //! forms, and this module hands them to the commands of [`stroop::cli`]. Results go back as the
 //! text of `--json`.
 
+mod among;
 mod data;
 mod frame;
 mod keywords;
@@ -35,6 +36,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<solve::Solver>()?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(profile, module)?)?;
+    module.add_function(wrap_pyfunction!(rounds, module)?)?;
     module.add_function(wrap_pyfunction!(interference_graph, module)?)?;
     module.add_function(wrap_pyfunction!(generate, module)?)?;
     module.add_function(wrap_pyfunction!(ensemble_bound, module)?)?;
@@ -74,10 +76,20 @@ fn profile(py: Python, network: Data, keywords: Keywords) -> PyResult<Vec<u8>> {
     let (json, name) = ("--json".as_ref(), network.name().as_os_str());
     let args: cli::profile::Args = parse("profile", &keywords, &[json, "--".as_ref(), name])?;
     run(py, args.solver.threads, Interrupt::Leave, move |monitor| {
-        let labelled = network.network(&args.input.hints())?;
+        let structure = network.subject_at(0, args.subject, &args.input.hints())?;
         let mut out = Output(Vec::new(), monitor);
-        cli::profile::describe(&mut out, &args, None, &labelled, monitor)?;
+        cli::profile::describe(&mut out, &args, &network.origin(), &structure, monitor)?;
         Ok(out.0)
+    })
+}
+
+#[pyfunction]
+fn rounds(py: Python, network: Data, keywords: Keywords) -> PyResult<String> {
+    let args: cli::rounds::Args = parse("rounds", &keywords, &keywords::files(["network"]))?;
+    run(py, args.solver.threads, Interrupt::Leave, move |monitor| {
+        let structure = network.subject_at(0, args.subject, &args.input.hints())?;
+        let found = stroop::rounds::rounds(&structure, &args.solver.settings()?, monitor)?;
+        Ok(serde_json::to_string(&found).unwrap_or_default())
     })
 }
 
@@ -104,17 +116,19 @@ fn interference_graph(
     })
 }
 
-/// N, and each task's input and output as 32-bit integers.
+/// N, and for each layer the two ends of each edge as 32-bit integers.
 #[pyfunction]
-fn generate(py: Python, keywords: Keywords) -> PyResult<(usize, Vec<u8>)> {
+fn generate(py: Python, keywords: Keywords) -> PyResult<(usize, Vec<Vec<u8>>)> {
     /// Fewer tasks than this are drawn in milliseconds.
     const FEW_TASKS: usize = 10_000;
     let args: cli::generate::Args = parse("generate", &keywords, &[])?;
-    let is_brief = args.n.saturating_mul(args.p) < FEW_TASKS;
+    let is_brief = args.n.saturating_mul(args.p) < FEW_TASKS / args.ensemble.layers();
     let draw = move |_: &Monitor| {
-        let network = args.network()?;
-        let ends = network.tasks().flat_map(|task| [task.input, task.output]);
-        Ok((args.n, ends.flat_map(u32::to_ne_bytes).collect()))
+        let bytes = |layer: &kernels::Network| {
+            let ends = layer.tasks().flat_map(|task| [task.input, task.output]);
+            ends.flat_map(u32::to_ne_bytes).collect()
+        };
+        Ok((args.n, args.network()?.layers().iter().map(bytes).collect()))
     };
     match is_brief {
         true => running::run_briefly(py, draw),

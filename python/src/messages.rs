@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 /// The flags of the commands that have a function.
 static FLAGS: LazyLock<Vec<Arg>> = LazyLock::new(|| {
     let functions = [
-        "solve", "profile", "sweep", "generate", "plot", "report", "extract", "simulate", "cost",
+        "solve", "profile", "rounds", "sweep", "generate", "plot", "report", "extract", "simulate",
+        "cost",
     ];
     let stroop = stroop::cli::command();
     let commands = functions

@@ -1,22 +1,22 @@
 //! `solve`, `solve_graph` and `solve_many`, which people call in loops, so each microsecond counts.
 
-use crate::data::Data;
+use crate::among::Wanted;
+use crate::data::{Data, prefixed};
 use crate::keywords::{self, Keywords, parse};
 use crate::running::{Interrupt, raise, run, run_briefly};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyTuple, PyType};
 use rayon::prelude::*;
-use std::fmt::Display;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use stroop::cli::{Failure, solve::Args};
 use stroop::data::{Format, Hints};
-use stroop::formats::read_networks;
+use stroop::formats::read_structures;
 use stroop::kernels::{Monitor, Progress, Settings};
 use stroop::long_solve::LongSolve;
 use stroop::ranks::Ranks;
-use stroop::solve::{Answer, Question, solve_graph, solve_network};
+use stroop::solve::{Answer, Question, solve};
 
 /// The capacity of a network with no more rows and columns than this takes milliseconds at most.
 const SMALL: usize = 32;
@@ -160,12 +160,14 @@ struct Request {
     args: Args,
     questions: Vec<Question>,
     hints: Hints,
+    among: Option<Wanted>,
 }
 
 #[pymethods]
 impl Solver {
     #[new]
-    fn new(keywords: Keywords) -> PyResult<Solver> {
+    #[pyo3(signature = (keywords, among=None))]
+    fn new(keywords: Keywords, among: Option<Wanted>) -> PyResult<Solver> {
         let args: Args = parse("solve", &keywords, &keywords::files(["network"]))?;
         let questions = args.questions().map_err(|cause| raise(cause.into()))?;
         let hints = args.hints(&questions);
@@ -173,6 +175,7 @@ impl Solver {
             args,
             questions,
             hints,
+            among,
         })))
     }
 
@@ -191,6 +194,8 @@ impl Solver {
         let (request, settings) = (&*self.0, self.settings()?);
         let is_brief = is_small(&data)
             && request.args.checkpoint.is_none()
+            && request.among.is_none()
+            && request.hints.format != Some(Format::Undirected)
             && settings.without == Settings::default().without
             && settings.effort <= Settings::default().effort
             && !request.questions.iter().any(Question::is_graded);
@@ -264,7 +269,7 @@ fn is_small(data: &Data) -> bool {
 
 impl Request {
     fn is_of_graphs(&self) -> bool {
-        self.args.graph || self.args.clique
+        self.args.subject().graph
     }
 
     /// The answers about matrix `index` of `data`.
@@ -276,29 +281,35 @@ impl Request {
         settings: &Settings,
         monitor: &Monitor,
     ) -> Result<Vec<Answer>, Failure> {
-        let questions = self.questions.iter();
-        if self.is_of_graphs() {
-            let answer = |&Question { threshold, .. }| {
-                let mut labelled = data.graph_at(index, &hints.above(threshold))?;
-                if self.args.clique {
-                    labelled.graph = labelled.graph.complement();
-                }
-                Ok(Answer {
-                    threshold,
-                    ..solve_graph(&labelled, settings, monitor)
-                })
-            };
-            return questions.map(answer).collect();
-        }
-        let labelled = data.network_at(index, hints)?;
-        if let Some(warning) = questions
-            .clone()
-            .find_map(|question| question.warning(&labelled))
+        let (subject, mut answers) = (self.args.subject(), Vec::new());
+        // A graph keeps no weights, so it is read anew for each threshold.
+        for questions in self
+            .questions
+            .chunks(if subject.graph { 1 } else { usize::MAX })
         {
-            tracing::warn!("{warning}");
+            let own = subject.graph.then(|| hints.above(questions[0].threshold));
+            let structure = data.subject_at(index, subject, own.as_ref().unwrap_or(hints))?;
+            let structure = self.args.turned(structure);
+            let among = self
+                .among
+                .as_ref()
+                .map(|among| among.within(&structure, self.args.may_lack_tasks()));
+            let among = among.transpose()?;
+            let warning = |question: &Question| question.warning(&structure, among.as_ref());
+            if let Some(warning) = questions.iter().find_map(warning) {
+                tracing::warn!("{warning}");
+            }
+            for question in questions {
+                answers.push(solve(
+                    &structure,
+                    question,
+                    among.as_ref(),
+                    settings,
+                    monitor,
+                )?);
+            }
         }
-        let answer = |question| Ok(solve_network(&labelled, question, settings, monitor)?);
-        questions.map(answer).collect()
+        Ok(answers)
     }
 
     /// Each answer with the place of its item, in order, and in batches.
@@ -311,12 +322,12 @@ impl Request {
         let mut files = Vec::new();
         for (item, data) in items.iter().enumerate() {
             let path = data.path().filter(|_| !self.is_of_graphs());
-            let read = |path| read_networks(path, &self.hints).map(|stack| stack.items);
+            let read = |path| read_structures(path, &self.hints).map(|stack| stack.items);
             let stack = path.map(read).transpose();
             let stack = stack.map_err(|cause| in_batch(items, item, 0, cause.into()))?;
             let stack = stack.unwrap_or_default().into_iter();
             files.push(Vec::from_iter(
-                stack.map(|labelled| Data::Read(labelled.into())),
+                stack.map(|structure| Data::Read(structure.into())),
             ));
         }
         // Each network's item, its data, and its index there.
@@ -371,7 +382,7 @@ impl Request {
         // Bad data is refused before any long search starts.
         let refusal = |(place, &(_, data, index)): (usize, &(_, &Data, _))| {
             let is_checked = !is_small(data) && !self.is_of_graphs() && !monitor.is_cancelled();
-            let failure = is_checked.then(|| data.network_at(index, hints(data)).err())??;
+            let failure = is_checked.then(|| data.structure_at(index, hints(data)).err())??;
             Some(located(place, failure))
         };
         if let Some(failure) = places.par_iter().enumerate().find_map_first(refusal) {
@@ -408,12 +419,5 @@ fn in_batch(items: &[Data], item: usize, index: usize, failure: Failure) -> Fail
     match items {
         [Data::Path(_)] => failure,
         _ => prefixed(format!("networks[{}]", item + index), failure),
-    }
-}
-
-fn prefixed(place: impl Display, failure: Failure) -> Failure {
-    match failure {
-        Failure::Error(fault, cause) => Failure::Error(fault, format!("{place}: {cause}")),
-        other => other,
     }
 }

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from . import _data, _frames, _keywords, _native
 from ._figures import RESULTS
+from ._graph import InterferenceGraph
 from ._keywords import Path, Several, Task, spelt_out
 from ._native import Solution
 from ._results import Labels, Record, decode, name_tasks
+from ._subjects import read_among, read_subject, spelled, subject_of
 from ._words import is_several, word, words
 
 if TYPE_CHECKING:
-    import networkx
     import xarray
 
 
@@ -45,6 +46,19 @@ class Profile(Record):
     null: dict[str, Any]
     what_if: list[dict[str, Any]]
     pair_counts: Any
+
+
+class Rounds(Record):
+    """A schedule, and a bound on the best: the keys of `stroop rounds --json`."""
+
+    lower: int
+    upper: int
+    exact: bool
+    lower_method: str
+    budget_needed: int | None
+    nodes: int
+    seconds: float
+    rounds: list[list[Any]]
 
 
 class Verdict(Record):
@@ -93,78 +107,15 @@ class Cost(Record):
         def __getattr__(self, name: str) -> Any: ...
 
 
-class InterferenceGraph:
-    """A graph with a vertex for each of `tasks`, which joins those that interfere.
-
-    `solve_graph` takes it, and NumPy reads it as its `matrix`.
-    """
-
-    def __init__(self, tasks: list[Task], bits: bytes) -> None:
-        self.tasks = tasks
-        self._bits = bits
-
-    @property
-    def matrix(self) -> NDArray[np.bool_]:
-        """The symmetric adjacency matrix, in the order of `tasks`."""
-        count = len(self.tasks)
-        rows = np.frombuffer(self._bits, np.uint8).reshape(count, -(-count // 64) * 8)
-        return np.unpackbits(rows, axis=1, count=count, bitorder="little").view(
-            np.bool_
-        )
-
-    def to_networkx(self) -> networkx.Graph[Task]:
-        """The same graph in NetworkX, with the tasks as nodes.
-
-        Each edge's `kind` is "divergent" if its tasks share an input, "convergent" if they
-        share an output, and otherwise "indirect".
-        """
-        import networkx
-
-        graph: networkx.Graph[Task] = networkx.Graph()
-        graph.add_nodes_from(self.tasks)
-        edges = np.argwhere(np.triu(self.matrix)).tolist()
-        for first, second in ((self.tasks[a], self.tasks[b]) for a, b in edges):
-            shared = "convergent" if first[1] == second[1] else "indirect"
-            kind = "divergent" if first[0] == second[0] else shared
-            graph.add_edge(first, second, kind=kind)
-        return graph
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.asarray(self.matrix, dtype)
-
-    def __repr__(self) -> str:
-        edges = int.from_bytes(self._bits).bit_count() // 2
-        return f"InterferenceGraph({len(self.tasks)} tasks, {edges} interfering pairs)"
-
-
 solver = lru_cache(maxsize=64)(_native.Solver)
 
 
-def read_subject(value: Any, keywords: Mapping[str, Any], axes: tuple[int, ...]) -> Any:
-    is_graph = keywords.get("graph") or keywords.get("clique")
-    if isinstance(value, InterferenceGraph):
-        if not is_graph:
-            raise TypeError("this is an interference graph; pass it to solve_graph")
-        data, _ = _data.read(value.matrix)
-        return data, ({str(at): task for at, task in enumerate(value.tasks)}, None)
-    if _data.is_frame(value):
-        return _frames.read(value, keywords, bool(is_graph))
-    # In a graph, weights serve only for a threshold.
-    weighted = not is_graph or keywords.get("threshold") is not None
-    return _data.read(value, axes, weighted)
-
-
-def spelled(tasks: Any, labels: Labels | None) -> Any:
-    """Pairs of the user's own labels, as the network spells them."""
-    if labels is None or not is_several(tasks):
-        return tasks
-    sides = [{label: name for name, label in (side or {}).items()} for side in labels]
-    return [
-        [side.get(end, end) for side, end in zip(sides, task, strict=True)]
-        if is_several(task)
-        else task
-        for task in tasks
-    ]
+def request_for(keywords: Mapping[str, Any], labels: Labels | None) -> _native.Solver:
+    among = keywords.get("among")
+    if among is None:
+        return solver(words(keywords))
+    flags = words({**keywords, "among": "among"})
+    return _native.Solver(flags, read_among(among, labels))
 
 
 def asks_several(keywords: Mapping[str, Any]) -> bool:
@@ -175,7 +126,7 @@ def asks_several(keywords: Mapping[str, Any]) -> bool:
 
 @overload
 def solve(
-    network: Any,
+    network: Any = None,
     *,
     threshold: float | None = None,
     tolerance: float | None = None,
@@ -183,7 +134,7 @@ def solve(
 ) -> Solution: ...
 @overload
 def solve(
-    network: Any,
+    network: Any = None,
     *,
     threshold: Several,
     tolerance: float | Several | None = None,
@@ -191,7 +142,7 @@ def solve(
 ) -> list[Solution]: ...
 @overload
 def solve(
-    network: Any,
+    network: Any = None,
     *,
     threshold: float | None = None,
     tolerance: Several,
@@ -199,7 +150,7 @@ def solve(
 ) -> list[Solution]: ...
 @spelt_out
 def solve(
-    network: Any, **keywords: Unpack[_keywords.SolveEach]
+    network: Any = None, **keywords: Unpack[_keywords.SolveEach]
 ) -> Solution | list[Solution]:
     """Find how many tasks a network can perform at once.
 
@@ -210,6 +161,8 @@ def solve(
         threshold: keep only the weights whose size is above this.
         tolerance: let a task take interference of up to this multiple of its own weight.
         values: maximise the tasks' total weight, not their number.
+        among: choose only among these tasks; a dict gives each its reward for `values`.
+        layers: the layers of a deep network, in place of `network`. Its tasks are paths.
         checkpoint: a file in which to save the search, and from which to resume it.
         format, columns, header, row_labels, kernel: see `stroop help solve`.
 
@@ -220,10 +173,15 @@ def solve(
     (2, True, [(0, 0), (2, 1)])
     >>> [found.lower for found in solve([[1, 0.2], [0.3, 1]], tolerance=[0, 0.5])]
     [1, 2]
+    >>> solve([[1, 0], [1, 1], [0, 1]], among=[(0, 0), (1, 1)]).lower
+    1
+    >>> solve(layers=[[[1, 0], [0, 1]], [[0, 1, 1], [1, 0, 1]]], format="matrix").tasks
+    [(0, 0, 1), (1, 1, 0)]
     """
     if not keywords:
         return solver(()).solve(*read_subject(network, keywords, (2,)))[0]
-    found = solver(words(keywords)).solve(*read_subject(network, keywords, (2,)))
+    data, labels = read_subject(subject_of(network, keywords), keywords, (2,))
+    found = request_for(keywords, labels).solve(data, labels)
     return found if len(found) > 1 or asks_several(keywords) else found[0]
 
 
@@ -246,13 +204,18 @@ def solve_many(networks: Any, **keywords: Unpack[_keywords.SolveEach]) -> list[A
     """Solve many networks in parallel, and give what `solve` would give for each.
 
     `networks` is a list, an array of networks × inputs × outputs, or a file that holds
-    such an array. The keywords are those of `solve`.
+    such an array. The keywords are those of `solve`; with `layers=True`, each network is a
+    list of layers.
 
     >>> [found.lower for found in solve_many(generate("ring", n, 1) for n in (2, 3, 4))]
     [2, 3, 4]
     """
-    request = solver(words(keywords))
-    if _data.is_path(networks) or hasattr(networks, "shape"):
+    request = request_for(keywords, None)
+    if keywords.get("layers"):
+        items = _data.read_each(
+            list(networks), lambda one: read_subject(one, keywords, (2,))
+        )
+    elif _data.is_path(networks) or hasattr(networks, "shape"):
         items = [read_subject(networks, keywords, (3,))]
         if not _data.is_path(networks):
             _data.check_axes(len(networks.shape), (3,))
@@ -274,17 +237,17 @@ def solve_many(networks: Any, **keywords: Unpack[_keywords.SolveEach]) -> list[A
 
 
 @overload
-def profile(network: Any, **keywords: Unpack[_keywords.Profile]) -> Profile: ...
+def profile(network: Any = None, **keywords: Unpack[_keywords.Profile]) -> Profile: ...
 @overload
 def profile(
-    network: Any, *, check: Iterable[str | Task], **keywords: Unpack[_keywords.Profile]
+    network: Any = None, *, check: Iterable[str | Task], **keywords: Unpack[_keywords.Profile]
 ) -> Verdict: ...
 @overload
 def profile(
-    network: Any, *, maximal: bool, **keywords: Unpack[_keywords.Profile]
+    network: Any = None, *, maximal: bool, **keywords: Unpack[_keywords.Profile]
 ) -> Any: ...
 @spelt_out
-def profile(network: Any, **keywords: Unpack[_keywords.ProfileOrPart]) -> Any:
+def profile(network: Any = None, **keywords: Unpack[_keywords.ProfileOrPart]) -> Any:
     """Find which of a network's tasks can be done together, and its effective capacity.
 
     Keywords:
@@ -294,6 +257,7 @@ def profile(network: Any, **keywords: Unpack[_keywords.ProfileOrPart]) -> Any:
         check: say only whether these tasks can run together, as a `Verdict`.
         maximal: list only the sets to which no task can be added.
         draw, heat_map: files in which to draw the graphs and the pair counts.
+        graph, layers: profile an interference graph, or a deep network's paths.
         no_pairs, seed, states, threshold, budget and more: see `stroop help profile`.
 
     >>> ring = generate("ring", 3, 2)
@@ -302,13 +266,29 @@ def profile(network: Any, **keywords: Unpack[_keywords.ProfileOrPart]) -> Any:
     >>> profile([[1, 1], [0, 1]], check=[(0, 0), (1, 1)]).conflicts[0]["kind"]
     'indirect'
     """
-    data, labels = read_subject(network, keywords, (2,))
+    data, labels = read_subject(subject_of(network, keywords), keywords, (2,))
     check = spelled(keywords.get("check"), labels)
     text = _native.profile(data, words({**keywords, "check": check}))
     if keywords.get("maximal"):
         return [name_tasks(json.loads(line), labels) for line in text.splitlines()]
     fields = decode(text, labels)
     return Verdict(fields) if "conflicts" in fields else Profile(fields)
+
+
+@spelt_out
+def rounds(network: Any = None, **keywords: Unpack[_keywords.Rounds]) -> Rounds:
+    """Put every task into one of the fewest rounds of tasks that can run together.
+
+    Keywords:
+        graph: the first argument is an interference graph.
+        layers: the layers of a deep network, in place of `network`.
+        budget, effort, threads, threshold, format and more: as for `solve`.
+
+    >>> rounds([[1, 0], [1, 1], [0, 1]]).rounds
+    [[(0, 0), (2, 1)], [(1, 0)], [(1, 1)]]
+    """
+    data, labels = read_subject(subject_of(network, keywords), keywords, (2,))
+    return Rounds(decode(_native.rounds(data, words(keywords)), labels))
 
 
 @spelt_out
@@ -335,11 +315,14 @@ def generate(
     seed: int = 0,
     sample: int = 0,
     format: str = "matrix",
+    layer: int | None = None,
 ) -> NDArray[np.int64]:
     """Draw the network that a sweep with this `seed` solves as its `sample`.
 
-    The ensembles are regular, ring, hub, out-regular, bernoulli and power-law:EXPONENT.
-    With `format="edges"` the array has a row for each task, which suits a large `n`.
+    The ensembles are regular, ring, hub, out-regular, bernoulli, power-law:EXPONENT and
+    deep:LAYERS. With `format="edges"` the array has a row for each task, which suits a large
+    `n`. A deep network is a stack with an array for each layer, unless you name one `layer`,
+    from 1.
 
     >>> generate("regular", 5, 2).sum(axis=0).tolist()
     [2, 2, 2, 2, 2]
@@ -349,17 +332,22 @@ def generate(
             "for a network's graph, call interference_graph(generate(...))"
         )
     keywords = {"ensemble": ensemble, "n": n, "p": p, "seed": seed, "sample": sample}
-    size, ends = _native.generate(words({**keywords, "format": format}))
-    tasks = np.frombuffer(ends, np.uint32).reshape(-1, 2).astype(np.int64)
-    return (
-        tasks if word(format).lower() == "edges" else _data.network((size, size), tasks)
-    )
+    size, ends = _native.generate(words({**keywords, "format": format, "layer": layer}))
+    layers = [
+        np.frombuffer(each, np.uint32).reshape(-1, 2).astype(np.int64) for each in ends
+    ]
+    if word(format).lower() != "edges":
+        layers = [_data.network((size, size), tasks) for tasks in layers]
+    if layer is not None or not word(ensemble).strip().lower().startswith("deep"):
+        return layers[0]
+    stack: NDArray[np.int64] = np.array(layers).view(type(layers[0]))
+    return stack
 
 
 def ensemble_upper(ensemble: str, n: int, p: int) -> float | None:
     """A proved upper bound on the mean capacity of an ensemble's networks.
 
-    Only regular, bernoulli and out-regular have one; the others give None.
+    Only regular, bernoulli, out-regular and deep have one; the others give None.
 
     >>> int(ensemble_upper("regular", 10_000, 100))
     762

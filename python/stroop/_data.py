@@ -75,7 +75,7 @@ def read(
     return ("dense", (array, NO_NAMES, type(value) is Network)), None
 
 
-def read_each(networks: list[Any], read: Callable[[Any], Any]) -> list[Any]:
+def read_each(networks: list[Any], read: Callable[[Any], Any], name: str = "networks") -> list[Any]:
     """What `read` gives for each of a batch. An error names its item."""
     items: list[Any] = []
     try:
@@ -83,13 +83,13 @@ def read_each(networks: list[Any], read: Callable[[Any], Any]) -> list[Any]:
             items.append(read(network))
     except (TypeError, ValueError, OverflowError) as cause:
         kind = TypeError if isinstance(cause, TypeError) else ValueError
-        raise kind(f"networks[{len(items)}]: {cause}") from cause
+        raise kind(f"{name}[{len(items)}]: {cause}") from cause
     return items
 
 
 def check_axes(count: int, axes: tuple[int, ...]) -> None:
     if count not in axes:
-        advice = "; solve_many takes a stack of networks" if count == 3 else ""
+        advice = "; solve_many takes a stack of networks, and `layers` a deep one" if count == 3 else ""
         wanted = " or ".join(map(str, axes))
         raise ValueError(f"the array must have {wanted} axes, not {count}{advice}")
 

@@ -12,7 +12,7 @@ READING = ("format", "columns", "header", "row_labels")
 
 
 def read(
-    frame: Any, keywords: Mapping[str, Any], is_graph: bool
+    frame: Any, keywords: Mapping[str, Any], is_graph: bool, has_rewards: bool = False
 ) -> tuple[_data.Data, Labels]:
     """The frame in the one reading that it has, and its own objects for the labels of that."""
     if is_sparse(frame) and keywords.get("columns") is None:
@@ -34,6 +34,7 @@ def read(
         (len(frame), len(index)),
         words({name: keywords.get(name) for name in READING}),
         is_graph,
+        has_rewards,
     )
 
     @cache

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypedDict, TypeVar, get_args
 from numpy.typing import NDArray
 
 Path: TypeAlias = str | os.PathLike[str]
-Task: TypeAlias = tuple[Any, Any]
+Task: TypeAlias = tuple[Any, ...]
 Several: TypeAlias = Sequence[float] | NDArray[Any]
 Numbers: TypeAlias = float | str | Iterable[float]
 Names: TypeAlias = str | Iterable[str]
@@ -49,9 +49,14 @@ class SolveGraph(Search, total=False):
     threshold: float | Several | None
 
 
-class Solve(Search, total=False):
-    values: bool | None
+class Subject(TypedDict, total=False):
     graph: bool | None
+    layers: Any
+
+
+class Solve(Search, Subject, total=False):
+    values: bool | None
+    among: Any
 
 
 class SolveEach(Solve, total=False):
@@ -59,7 +64,11 @@ class SolveEach(Solve, total=False):
     tolerance: float | Several | None
 
 
-class Profile(Reading, Solver, Style, total=False):
+class Rounds(Reading, Solver, Subject, total=False):
+    pass
+
+
+class Profile(Reading, Solver, Subject, Style, total=False):
     null: int | None
     what_if: bool | None
     within: Numbers | None

@@ -5,8 +5,8 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
-Labels = tuple[Mapping[str, Any] | None, Mapping[str, Any] | None]
-"""The user's own labels of the inputs and the outputs, by their text."""
+Labels = tuple[Mapping[str, Any] | None, ...]
+"""The user's own labels at each level from the inputs to the outputs, by their text."""
 
 SHORT = reprlib.Repr()
 SHORT.maxlevel = 3
@@ -43,7 +43,7 @@ class Solution(Record):
 
 
 def decode(text: str | bytes, labels: Labels | None = None) -> dict[str, Any]:
-    """Read a command's JSON, and name each task by a pair of the user's own labels."""
+    """Read a command's JSON, and name each task by a tuple of the user's own labels."""
 
     def restore(fields: dict[str, Any]) -> dict[str, Any]:
         for key in ("tasks", "indices"):
@@ -53,7 +53,11 @@ def decode(text: str | bytes, labels: Labels | None = None) -> dict[str, Any]:
                 )
         for key in ("task", "through"):
             if fields.get(key):
-                (fields[key],) = name_tasks([fields[key]], labels)
+                layer = fields.get("layer")
+                own = labels and (labels[layer - 1 : layer + 1] if layer else labels)
+                (fields[key],) = name_tasks([fields[key]], own)
+        if "rounds" in fields:
+            fields["rounds"] = [name_tasks(tasks, labels) for tasks in fields["rounds"]]
         return fields
 
     fields: dict[str, Any] = json.loads(text, object_hook=restore)
@@ -64,15 +68,25 @@ def solution(text: str, labels: Labels | None) -> Solution:
     return Solution(decode(text, labels))
 
 
+def by_level(labels: Labels | None, count: int) -> list[Mapping[str, Any]]:
+    """The labels at each of `count` levels, where those of only the outer two may be known."""
+    if labels and len(labels) == count:
+        return [level or {} for level in labels]
+    ends = (labels[0], labels[-1]) if labels else (None, None)
+    return [ends[0] or {}, *[{}] * (count - 2), ends[1] or {}]
+
+
 def name_tasks(tasks: Any, labels: Labels | None) -> Any:
-    """Pairs, or a graph's vertices, in the user's own labels."""
+    """Tuples, or a graph's vertices, in the user's own labels."""
     if not tasks or not isinstance(tasks, list):
         return tasks
-    inputs, outputs = labels or (None, None)
     if not isinstance(tasks[0], list):
-        names = inputs or outputs
+        names = labels and (labels[0] or labels[-1])
         return [names.get(str(vertex), vertex) for vertex in tasks] if names else tasks
+    if not labels:
+        return list(map(tuple, tasks))
+    levels = by_level(labels, len(tasks[0]))
     return [
-        (inputs[str(a)] if inputs else a, outputs[str(b)] if outputs else b)
-        for a, b in tasks
+        tuple(level.get(str(end), end) for level, end in zip(levels, task, strict=True))
+        for task in tasks
     ]

@@ -23,6 +23,12 @@ impl Failure {
         Failure::new(Fault::Usage, message)
     }
 
+    /// A signal stopped a command that has so many of its `total` results left to prove.
+    pub(super) fn interrupted(unsolved: usize, total: usize) -> Failure {
+        let message = format!("interrupted, with {unsolved} of {total} unsolved");
+        Failure::new(Fault::Resumable, message)
+    }
+
     /// Prints the message, and gives the exit status.
     pub(super) fn report(self) -> u8 {
         let Failure::Error(fault, message) = self else {

@@ -32,6 +32,7 @@ const JOBS: &[Shipped] = &shipped! {
     "scaling", "sweep", "Proved brackets at large N, for a laptop";
     "scaling-cluster", "plan", "Proved brackets up to N = 1,000,000, for SLURM";
     "effective", "sweep", "Capacity and effective capacity against density, in three ensembles";
+    "depth", "sweep", "How capacity falls with the number of layers";
     "figure7", "simulate", "The trained-network experiment";
     "stroop", "cost", "Cost of control: the Stroop task";
     "case-a", "cost", "Cost of control: two separate pathways";

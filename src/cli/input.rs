@@ -41,7 +41,7 @@ enum FormatName {
     Matrix,
     /// A line per task: input, then output
     Edges,
-    /// A whole graph with two sides: a line per task with either end first, or a symmetric matrix
+    /// A whole graph whose edges are the tasks: a line per edge with either end first, or a symmetric matrix
     Undirected,
 }
 
@@ -66,7 +66,7 @@ impl LayoutArgs {
             columns: self.columns.clone(),
             separator: self.separator,
             threshold,
-            has_tolerance: false,
+            ..Hints::default()
         }
     }
 }

@@ -18,15 +18,18 @@ pub mod plot;
 pub mod profile;
 pub mod progress;
 pub mod report;
+pub mod rounds;
 pub mod simulate;
 pub mod solve;
 mod solver;
 mod status;
+mod subjects;
 mod submit;
 pub mod sweep;
 
 pub use failure::Failure;
 pub use input::InputArgs;
+pub use subjects::{Origin, SubjectArgs, join_layers};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
@@ -71,6 +74,7 @@ enum Command {
     Generate(generate::Args),
     Solve(solve::Args),
     Profile(profile::Args),
+    Rounds(rounds::Args),
     Extract(extract::Args),
     Simulate(Box<simulate::Args>),
     Cost(cost::Args),
@@ -95,6 +99,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, program: Option<PathB
         Command::Generate(args) => generate::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Profile(args) => profile::run(args),
+        Command::Rounds(args) => rounds::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Simulate(args) => simulate::run(*args),
         Command::Cost(args) => cost::run(args),

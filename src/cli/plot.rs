@@ -22,7 +22,7 @@ pub struct Args {
     /// The figure: .png, .svg, .pdf, or .html for a page that shows values on hover
     #[arg(short, long, value_name = "FIGURE")]
     output: PathBuf,
-    /// What to draw [default: scaling or slices if the grid has few overlaps or sizes, else surface]
+    /// What to draw [default: scaling, slices or depth if the grid has few overlaps or sizes, else surface]
     #[arg(long, value_enum, ignore_case = true)]
     kind: Option<Kind>,
     #[command(flatten)]

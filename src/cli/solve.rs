@@ -2,16 +2,14 @@
 
 use super::input::{LayoutArgs, parse_at_least_zero};
 use super::solver::{SolverFlags, monitor_signals};
-use super::{Failure, progress};
+use super::{Failure, Origin, SubjectArgs, progress};
 use crate::data::{BadData, Hints};
-use crate::fault::Fault;
-use crate::formats::{Contents, LabelledGraph, LabelledNetwork, read_graphs, read_networks};
+use crate::formats::read_structures;
 use crate::kernels::{EngineName, Monitor, Settings};
 use crate::long_solve::LongSolve;
 use crate::ranks::Ranks;
-use crate::solve::{Answer, Question, SolveError, solve_graph, solve_network};
-use serde::Serialize;
-use std::borrow::Cow;
+use crate::solve::{Answer, Question, solve};
+use crate::structure::{Among, BadAmong, Structure};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -21,6 +19,9 @@ Examples:
   stroop solve workspace.mat:A other.npy --json
   stroop solve weights.csv --threshold 0.1,0.2,0.5
   stroop solve weights.csv --tolerance 0,0.25,0.5 --values
+  stroop solve tasks.csv --among wanted.csv
+  stroop solve --layers first.csv second.csv
+  stroop solve links.csv --format undirected
   stroop generate --ensemble regular --n 40 --p 4 | stroop solve -
   stroop solve --clique brock200_1.clq.gz
   mpirun -n 8 stroop solve hard.csv --budget 1e13 --checkpoint hard.checkpoint
@@ -34,12 +35,15 @@ pub struct Args {
     /// Matrices or edge lists (text, .xlsx, .mtx, .npy, .npz, .mat, or FILE:VARIABLE); `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Read each FILE as an interference graph: DIMACS, PACE, METIS, an edge list or a symmetric matrix
-    #[arg(long, conflicts_with = "clique")]
-    pub graph: bool,
+    /// What the files stand for.
+    #[command(flatten)]
+    subject: SubjectArgs,
     /// Find the largest clique of each graph: the complement of --graph
-    #[arg(long)]
-    pub clique: bool,
+    #[arg(long, conflicts_with_all = ["graph", "layers"])]
+    clique: bool,
+    /// Choose only among the tasks in FILE, whose weights are the rewards for --values
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["graph", "clique"])]
+    pub among: Option<PathBuf>,
     /// Keep only the weights whose size is above R; a list gives a result for each
     #[arg(long, value_name = "R,...", value_delimiter = ',', value_parser = parse_at_least_zero, allow_negative_numbers = true)]
     threshold: Vec<f64>,
@@ -80,6 +84,30 @@ impl Args {
         })
     }
 
+    /// What the files stand for.
+    pub fn subject(&self) -> SubjectArgs {
+        SubjectArgs {
+            graph: self.subject.graph || self.clique,
+            ..self.subject
+        }
+    }
+
+    /// What is to be solved, given what was read.
+    pub fn turned(&self, structure: Structure) -> Structure {
+        match structure {
+            Structure::Graph(mut labelled) if self.clique => {
+                labelled.graph = labelled.graph.complement();
+                Structure::Graph(labelled)
+            }
+            structure => structure,
+        }
+    }
+
+    /// Whether a threshold may have removed some of the tasks of `--among`.
+    pub fn may_lack_tasks(&self) -> bool {
+        !self.threshold.is_empty()
+    }
+
     /// What is asked of each network.
     pub fn questions(&self) -> Result<Vec<Question>, BadData> {
         Question::each(&self.threshold, &self.tolerance, self.values)
@@ -96,16 +124,10 @@ impl Args {
 
 /// One network or graph, and what is asked of it.
 struct Problem<'a> {
-    file: &'a Path,
-    /// Its place in the file's stack, if there is one.
-    index: Option<usize>,
-    subject: Subject,
+    origin: Origin,
+    structure: Structure,
+    among: Option<Among>,
     questions: &'a [Question],
-}
-
-enum Subject {
-    Network(LabelledNetwork),
-    Graph(LabelledGraph),
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
@@ -123,11 +145,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
         long.help(ranks, &monitor_signals()?);
         return Ok(());
     }
-    // Every file is read first, so that a bad one is refused before any search starts.
-    let mut problems = Vec::new();
-    for file in &args.files {
-        problems.extend(read(file, &args, &questions, &settings)?);
-    }
+    let problems = read(&args, &questions, &settings)?;
     long.run(ranks, &monitor_signals()?, |monitor| {
         solve_all(&problems, &args, &settings, monitor)
     })?
@@ -145,121 +163,91 @@ fn solve_all(
     for problem in problems {
         for question in problem.questions {
             let answer = progress::shown(monitor, |monitor| {
-                problem.solve(question, settings, monitor)
-            })?;
+                solve(
+                    &problem.structure,
+                    question,
+                    problem.among.as_ref(),
+                    settings,
+                    monitor,
+                )
+            });
+            let answer = answer.map_err(|cause| problem.origin.refuse(cause))?;
             problem.print(&mut out, &answer, args)?;
             out.flush()?;
             left -= 1;
             let unsolved = left + usize::from(!answer.exact);
             if monitor.is_cancelled() && unsolved > 0 {
-                let message = format!("interrupted, with {unsolved} of {total} unsolved");
-                return Err(Failure::new(Fault::Resumable, message));
+                return Err(Failure::interrupted(unsolved, total));
             }
         }
     }
     Ok(())
 }
 
+/// Reads every file and checks every question, so that nothing is refused after a search has started.
 fn read<'a>(
-    file: &'a Path,
     args: &Args,
     questions: &'a [Question],
     settings: &Settings,
 ) -> Result<Vec<Problem<'a>>, Failure> {
+    let subject = args.subject();
+    // A graph keeps no weights, so it is read anew for each threshold.
+    let readings = questions.chunks(if subject.graph { 1 } else { questions.len() });
+    if readings.len() > 1 && args.files.iter().any(|file| file == Path::new("-")) {
+        return Err(Failure::usage(
+            "a graph from standard input takes only one --threshold",
+        ));
+    }
     let mut problems = Vec::new();
-    let mut add = |index, subject, questions| {
-        problems.push(Problem {
-            file,
-            index,
-            subject,
-            questions,
-        })
-    };
-    if args.graph || args.clique {
-        // A graph keeps no weights, so it is read anew for each threshold.
-        if questions.len() > 1 && file == Path::new("-") {
-            return Err(Failure::usage(
-                "a graph from standard input takes only one --threshold",
-            ));
-        }
-        for question in questions.chunks(1) {
-            let Contents { items, is_stack } =
-                read_graphs(file, &args.layout.hints(question[0].threshold))?;
-            for (index, mut labelled) in items.into_iter().enumerate() {
-                if args.clique {
-                    labelled.graph = labelled.graph.complement();
+    for files in args
+        .files
+        .chunks(if subject.layers { args.files.len() } else { 1 })
+    {
+        for questions in readings.clone() {
+            for (origin, structure) in subject.read(files, &args.hints(questions))? {
+                let among = (args.among.as_deref())
+                    .map(|path| read_among(path, &structure, args.may_lack_tasks()))
+                    .transpose()?;
+                for question in questions {
+                    let checked = question.subject(&structure, among.as_ref(), settings);
+                    checked.map_err(|cause| origin.refuse(cause))?;
                 }
-                add(
-                    is_stack.then_some(index),
-                    Subject::Graph(labelled),
-                    question,
-                );
+                let warning = |question: &Question| question.warning(&structure, among.as_ref());
+                if let Some(warning) = questions.iter().find_map(warning)
+                    && origin.index.unwrap_or(0) == 0
+                {
+                    tracing::warn!("{}: {warning}", origin.file);
+                }
+                problems.push(Problem {
+                    origin,
+                    structure: args.turned(structure),
+                    among,
+                    questions,
+                });
             }
-        }
-    } else {
-        let Contents { items, is_stack } = read_networks(file, &args.hints(questions))?;
-        if let Some(warning) = questions
-            .iter()
-            .find_map(|question| question.warning(&items[0]))
-        {
-            tracing::warn!("{}: {warning}", file.display());
-        }
-        for (index, labelled) in items.into_iter().enumerate() {
-            for question in questions {
-                let refusal = |cause| Failure::usage(format!("{}: {cause}", file.display()));
-                question.subject(&labelled, settings).map_err(refusal)?;
-            }
-            add(
-                is_stack.then_some(index),
-                Subject::Network(labelled),
-                questions,
-            );
         }
     }
     Ok(problems)
 }
 
-impl Problem<'_> {
-    fn solve(
-        &self,
-        question: &Question,
-        settings: &Settings,
-        monitor: &Monitor,
-    ) -> Result<Answer, SolveError> {
-        match &self.subject {
-            Subject::Network(labelled) => solve_network(labelled, question, settings, monitor),
-            Subject::Graph(labelled) => Ok(Answer {
-                threshold: question.threshold,
-                ..solve_graph(labelled, settings, monitor)
-            }),
-        }
-    }
+/// The tasks of `structure` that the file at `path` lists.
+pub fn read_among(path: &Path, structure: &Structure, may_lack: bool) -> Result<Among, Failure> {
+    let read = |hints: &Hints| {
+        let list = read_structures(path, hints).and_then(|contents| contents.only(path));
+        list.map_err(|cause| cause.to_string())
+    };
+    Among::read(structure, may_lack, read).map_err(|cause| match cause {
+        BadAmong::Unreadable(message) => Failure::usage(message),
+        cause => Failure::usage(format!("{}: {cause}", path.display())),
+    })
+}
 
+impl Problem<'_> {
     fn print(&self, out: &mut impl Write, answer: &Answer, args: &Args) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Line<'a> {
-            file: Cow<'a, str>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            index: Option<usize>,
-            #[serde(flatten)]
-            answer: &'a Answer,
-        }
-        let (file, index) = (self.file.to_string_lossy(), self.index);
         if args.json {
-            serde_json::to_writer(
-                &mut *out,
-                &Line {
-                    file,
-                    index,
-                    answer,
-                },
-            )?;
-            return writeln!(out);
+            return self.origin.write_json(out, answer);
         }
-        write!(out, "{file}")?;
-        if let Some(index) = index {
-            write!(out, "[{index}]")?;
-        }
+        write!(out, "{}", self.origin)?;
         if let Some(threshold) = answer.threshold {
             write!(out, ", threshold {threshold}")?;
         }

@@ -53,7 +53,7 @@ pub(super) struct JobFlags {
     /// The results file [default: the job's name with .h5, else sweep.h5]
     #[arg(short, long, value_name = "OUT.h5")]
     output: Option<PathBuf>,
-    /// Any of regular, ring, hub, out-regular, bernoulli, power-law:EXPONENT [default: regular]
+    /// Any of regular, ring, hub, out-regular, bernoulli, power-law:EXPONENT, deep:LAYERS [default: regular]
     #[arg(long, value_name = "E,..", help_heading = "Grid")]
     ensemble: Option<Ensembles>,
     /// The numbers of inputs and outputs

@@ -75,7 +75,7 @@ pub(super) enum Problem {
     #[error("this is {0}, not a network; `stroop solve` reads it with --graph or --clique")]
     GraphNotNetwork(&'static str),
     #[error(
-        "this is a stack of {0} networks, but only `stroop solve` and `stroop profile` take more than one"
+        "this is a stack of {0} networks, but only `stroop solve`, `profile` and `rounds` take more than one"
     )]
     Stack(usize),
     #[error("the array has the shape {0:?}, but a matrix has two dimensions, and a stack three")]

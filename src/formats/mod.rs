@@ -25,9 +25,11 @@ mod xlsx;
 
 pub use error::ReadError;
 pub use figure::{FigureFormat, NotAFigure};
-pub use network::{Contents, read_graphs, read_network, read_networks};
+pub use network::{Contents, read_graphs, read_network, read_structures};
 pub use recording::read_recording;
 pub use stroop_core::data::{Format, Hints, MAX_COMPONENTS, MAX_ENTRIES};
 pub use stroop_core::labels::{LabelledGraph, LabelledNetwork, Labels};
 pub use table::{LabelledArray, read_array};
-pub use write::{spreadsheet_text, write_dimacs, write_edges, write_labelled, write_matrix};
+pub use write::{
+    spreadsheet_text, write_dimacs, write_edges, write_labelled, write_matrix, write_paths,
+};

@@ -4,9 +4,10 @@ use super::dimacs::{self, Metis};
 use super::error::{Flaw, Problem, ReadError};
 use super::source::{self, Source};
 use super::stack::Stack;
-use super::{Hints, LabelledGraph, LabelledNetwork, konect, market};
+use super::{Format, Hints, LabelledGraph, LabelledNetwork, konect, market};
 use std::path::Path;
-use stroop_core::data::{self, BadData, Ends, Matrix, Reading};
+use stroop_core::data::{self, BadData, EdgeList, Ends, Matrix, Reading};
+use stroop_core::structure::Structure;
 use stroop_core::table::{Subject, Table};
 
 /// The networks or graphs in a file.
@@ -18,7 +19,7 @@ pub struct Contents<T> {
     pub is_stack: bool,
 }
 
-/// Reads one network, as [`read_networks`] does. A stack of several is refused.
+/// Reads one network of one layer, as [`read_structures`] does.
 ///
 /// ```
 /// use stroop::formats::{Hints, read_network};
@@ -29,45 +30,35 @@ pub struct Contents<T> {
 /// # Ok::<(), stroop::formats::ReadError>(())
 /// ```
 pub fn read_network(path: &Path, hints: &Hints) -> Result<LabelledNetwork, ReadError> {
-    match <[_; 1]>::try_from(read_networks(path, hints)?.items) {
-        Ok([only]) => Ok(only),
-        Err(stack) => Err(Flaw::from(Problem::Stack(stack.len())).in_file(path)),
+    let network = read_structures(path, hints)?.only(path)?.into_network();
+    network.map_err(|cause| Flaw::from(cause).in_file(path))
+}
+
+impl<T> Contents<T> {
+    /// The one item of the file at `path`. A stack of several is refused.
+    pub fn only(self, path: &Path) -> Result<T, ReadError> {
+        match <[_; 1]>::try_from(self.items) {
+            Ok([only]) => Ok(only),
+            Err(stack) => Err(Flaw::from(Problem::Stack(stack.len())).in_file(path)),
+        }
     }
 }
 
-/// Reads a network or a stack of them, and logs how. `path` may be `FILE:variable`, or `-` for
-/// standard input.
-pub fn read_networks(path: &Path, hints: &Hints) -> Result<Contents<LabelledNetwork>, ReadError> {
+/// Reads a network of any depth, an undirected graph or a stack of them, and logs how. `path` may be
+/// `FILE:variable`, or `-` for standard input.
+pub fn read_structures(path: &Path, hints: &Hints) -> Result<Contents<Structure>, ReadError> {
     let (readings, is_stack) = source::read(path, |source| match source {
-        Source::Text(text) => Ok((vec![parse_network(text, hints)?], false)),
+        Source::Text(text) => Ok((vec![parse_structure(text, hints)?], false)),
         Source::Array(file) => match Stack::read(file)? {
-            (stack, true) => Ok((data::stack_networks(stack, hints)?, true)),
-            (mut only, false) => Ok((vec![only.remove(0).network(hints)?], false)),
+            (stack, true) => Ok((data::stack_structures(stack, hints)?, true)),
+            (mut only, false) => Ok((vec![only.remove(0).structure(hints)?], false)),
         },
     })?;
-    let counts = |labelled: &LabelledNetwork| {
-        let [inputs, outputs] = labelled.network.sides().each_ref().map(|side| side.len());
-        [inputs, outputs, labelled.network.task_count()]
-    };
-    let is_weighted = readings
-        .iter()
-        .any(|reading| reading.value.weights.is_some());
-    let tasks = if is_weighted {
-        ["weighted task", "weighted tasks"]
-    } else {
-        ["task", "tasks"]
-    };
-    Ok(logged(
-        path,
-        readings,
-        is_stack,
-        [["input", "inputs"], ["output", "outputs"], tasks],
-        counts,
-    ))
+    Ok(logged(path, readings, is_stack))
 }
 
 /// Reads an interference graph or a stack of them, and logs how.
-pub fn read_graphs(path: &Path, hints: &Hints) -> Result<Contents<LabelledGraph>, ReadError> {
+pub fn read_graphs(path: &Path, hints: &Hints) -> Result<Contents<Structure>, ReadError> {
     let (readings, is_stack) = source::read(path, |source| match source {
         Source::Text(text) => Ok((vec![parse_graph(text, hints)?], false)),
         Source::Array(file) => {
@@ -76,56 +67,33 @@ pub fn read_graphs(path: &Path, hints: &Hints) -> Result<Contents<LabelledGraph>
                 Err(cause) if is_stack => Err(BadData::InStack(place, cause.into())),
                 outcome => outcome,
             };
-            Ok((
-                stack
-                    .into_iter()
-                    .enumerate()
-                    .map(graph)
-                    .collect::<Result<_, _>>()?,
-                is_stack,
-            ))
+            let graphs: Result<_, _> = stack.into_iter().enumerate().map(graph).collect();
+            Ok((graphs?, is_stack))
         }
     })?;
-    let counts =
-        |labelled: &LabelledGraph| [labelled.graph.vertex_count(), labelled.graph.edge_count()];
-    Ok(logged(
-        path,
-        readings,
-        is_stack,
-        [["vertex", "vertices"], ["edge", "edges"]],
-        counts,
-    ))
+    let readings = readings
+        .into_iter()
+        .map(|reading| reading.map(Structure::Graph));
+    Ok(logged(path, readings.collect(), is_stack))
 }
 
-/// Says in one line how a file was read, with the `counts` of each of the `things` in it, which
-/// are named in the singular and the plural.
-fn logged<T, const N: usize>(
-    path: &Path,
-    readings: Vec<Reading<T>>,
-    is_stack: bool,
-    things: [[&str; 2]; N],
-    counts: impl Fn(&T) -> [usize; N],
-) -> Contents<T> {
-    let all: Vec<_> = readings
-        .iter()
-        .map(|reading| counts(&reading.value))
-        .collect();
-    let sizes: [String; N] = std::array::from_fn(|at| {
-        let counts = all.iter().map(|counts| counts[at]);
+/// Says in one line how a file was read, and how large its contents are.
+fn logged(path: &Path, readings: Vec<Reading<Structure>>, is_stack: bool) -> Contents<Structure> {
+    let all = Vec::from_iter(readings.iter().flat_map(|reading| reading.value.sizes()));
+    let sizes = Vec::from_iter(readings[0].value.sizes().into_iter().map(|(_, names)| {
+        let counts = all.iter().filter(|size| size.1 == names).map(|size| size.0);
         match (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0)) {
-            (least, most) if least == most => {
-                format!("{most} {}", things[at][usize::from(most != 1)])
-            }
-            (least, most) => format!("{least} to {most} {}", things[at][1]),
+            (least, most) if least == most => format!("{most} {}", names[usize::from(most != 1)]),
+            (least, most) => format!("{least} to {most} {}", names[1]),
         }
-    });
+    }));
     let (path, layout, sizes) = (path.display(), readings[0].layout, sizes.join(", "));
     let notes = readings[0].notes.iter().map(|note| format!("; {note}"));
     let sizes = sizes + &String::from_iter(notes);
     match is_stack {
         true => tracing::info!(
             "{path}: read as a stack of {}, each {layout}: {sizes}",
-            all.len()
+            readings.len()
         ),
         false => tracing::info!("{path}: read as {layout}: {sizes}"),
     }
@@ -136,17 +104,24 @@ fn logged<T, const N: usize>(
     Contents { items, is_stack }
 }
 
-pub(super) fn parse_network(text: &str, hints: &Hints) -> Result<Reading<LabelledNetwork>, Flaw> {
+pub(super) fn parse_structure(text: &str, hints: &Hints) -> Result<Reading<Structure>, Flaw> {
     let signed = dimacs::heading(text).map(|heading| heading.kind);
-    if let Some(kind) = signed.or_else(|| metis(text, hints).map(|_| Metis::KIND)) {
+    if signed.is_some() && hints.format == Some(Format::Undirected) {
+        let (read, mut list) = (parse_graph(text, hints)?, EdgeList::new(Ends::Undirected));
+        for (a, b) in read.value.graph.edges() {
+            list.add(&(a + 1).to_string(), &(b + 1).to_string(), 1.0)?;
+        }
+        let structure = list.structure(hints)?.value;
+        Ok(read.map(|_| structure))
+    } else if let Some(kind) = signed.or_else(|| metis(text, hints).map(|_| Metis::KIND)) {
         Err(Problem::GraphNotNetwork(kind).into())
     } else if market::is_market(text) {
-        Ok(named(MARKET, market_matrix(text)?.network(hints)?))
+        Ok(named(MARKET, market_matrix(text)?.structure(hints)?))
     } else if let Some(ends) = konect::ends(text).filter(|_| hints.columns.is_empty()) {
-        Ok(named(KONECT, konect::read(text, ends)?.network(hints)?))
+        Ok(named(KONECT, konect::read(text, ends)?.structure(hints)?))
     } else {
         let layout = Table::open(text, hints)?.lay_out(hints, Subject::Network)?;
-        Ok(layout.network(hints)?)
+        Ok(layout.structure(hints)?)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Writes networks and graphs in the forms that the readers take.
 
-use super::network::parse_network;
+use super::network::parse_structure;
 use super::{Hints, LabelledNetwork};
 use std::borrow::Cow;
 use std::io::{self, Write};
-use stroop_kernels::{Graph, Network};
+use stroop_kernels::{DeepNetwork, Graph, Network};
 
 /// Writes a CSV matrix of 0 and 1, with a row per input.
 ///
@@ -60,12 +60,25 @@ pub fn write_edges(out: &mut impl Write, network: &Network) -> io::Result<()> {
     if !needs_header {
         let mut lines = Vec::new();
         write(&mut lines)?;
-        needs_header = parse_network(&String::from_utf8_lossy(&lines), &Hints::default()).is_err();
+        needs_header =
+            parse_structure(&String::from_utf8_lossy(&lines), &Hints::default()).is_err();
     }
     if needs_header {
         writeln!(out, "input,output")?;
     }
     write(out)
+}
+
+/// Writes a line `input,hidden1,…,output` per path, zero-based, under those headings.
+pub fn write_paths(out: &mut impl Write, network: &DeepNetwork) -> io::Result<()> {
+    let hidden = (1..network.layers().len()).map(|level| format!("hidden{level},"));
+    writeln!(out, "input,{}output", String::from_iter(hidden))?;
+    network.paths().try_for_each(|path| {
+        path[..path.len() - 1]
+            .iter()
+            .try_for_each(|component| write!(out, "{component},"))?;
+        writeln!(out, "{}", path[path.len() - 1])
+    })
 }
 
 /// Writes a graph in the DIMACS format, where vertices count from 1.

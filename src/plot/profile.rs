@@ -130,7 +130,7 @@ fn interference(labelled: &LabelledNetwork, chosen: &[Task], keys: &mut Vec<Key>
 }
 
 /// A task's name in a figure.
-pub fn drawn_name(labelled: &LabelledNetwork, task: Task) -> String {
+fn drawn_name(labelled: &LabelledNetwork, task: Task) -> String {
     let input = labelled.inputs.name(task.input as usize);
     format!("{input}→{}", labelled.outputs.name(task.output as usize))
 }

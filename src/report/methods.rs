@@ -60,6 +60,10 @@ fn ensemble(cells: &[CellSummary]) -> String {
             "tasks are present independently, so that expected degrees follow a power law with \
              that exponent and have mean P (Chung and Lu 2002)"
         }
+        Ensemble::Deep(_) => {
+            "that many layers are stacked, each drawn uniformly from those in which every input and \
+             output has P edges, and a task is a path through them all"
+        }
     };
     let n = span(cells.iter().map(|one| one.cell.n)).unwrap_or_default();
     let p = span(cells.iter().map(|one| one.cell.p)).unwrap_or_default();

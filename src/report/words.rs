@@ -4,6 +4,9 @@ use crate::ensemble::Ensemble;
 
 /// `random regular networks`, or `ring networks`.
 pub fn networks(ensemble: Ensemble) -> String {
+    if let Ensemble::Deep(layers) = ensemble {
+        return format!("random {layers}-layer networks");
+    }
     let random = if ensemble.is_random() { "random " } else { "" };
     format!("{random}{ensemble} networks")
 }

@@ -21,6 +21,13 @@ pub struct Cell {
     pub p: u32,
 }
 
+impl Cell {
+    /// The mean number of tasks in its networks, which in a deep one are the paths.
+    pub fn tasks(self) -> f64 {
+        f64::from(self.n) * f64::from(self.p).powi(self.ensemble.layers() as i32)
+    }
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} N={} P={}", self.ensemble, self.n, self.p)

@@ -43,6 +43,9 @@ pub enum JobError {
     /// An interference graph is too large.
     #[error("{0} is too large for the `graph` kernel, whose limit is {max} tasks; use `auto`", max = Graph::MAX_VERTICES)]
     GraphTooLarge(Cell),
+    /// A deep network has too many paths to list.
+    #[error("{0} has too many paths for the measure `effective`, whose limit is {max}", max = Graph::MAX_VERTICES)]
+    TooManyPaths(Cell),
 }
 
 /// A sweep, ready to run.
@@ -110,10 +113,14 @@ impl Job {
             },
         };
         let cells = cells(&options)?;
-        if solver.settings.kernel == Kernel::Graph {
-            let too_large = |cell: &&Cell| most_tasks(**cell) > Graph::MAX_VERTICES as f64;
-            if let Some(&cell) = cells.keys().find(too_large) {
+        for (&cell, record) in &cells {
+            cell.ensemble.check_size(cell.n as usize, cell.p as usize)?;
+            if most_tasks(cell) <= Graph::MAX_VERTICES as f64 {
+                continue;
+            } else if solver.settings.kernel == Kernel::Graph {
                 return Err(JobError::GraphTooLarge(cell));
+            } else if record.requested_effective > 0 && cell.ensemble.layers() > 1 {
+                return Err(JobError::TooManyPaths(cell));
             }
         }
         Ok(Job {
@@ -176,7 +183,7 @@ impl Job {
 
 /// Where the number of tasks varies, it never strays by eight standard deviations.
 fn most_tasks(cell: Cell) -> f64 {
-    let mean = f64::from(cell.n) * f64::from(cell.p);
+    let mean = cell.tasks();
     match cell.ensemble {
         Ensemble::Bernoulli | Ensemble::PowerLaw(_) => mean + 8.0 * mean.sqrt(),
         _ => mean,

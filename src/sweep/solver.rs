@@ -2,8 +2,8 @@
 
 use super::Span;
 use crate::ensemble::{self, Ensemble};
-use crate::kernels::{self, Kernel, Monitor, Network, Settings, Shape};
-use crate::profile::effective_capacity;
+use crate::kernels::{self, DeepNetwork, Graph, Kernel, Monitor, Pathways, Settings, Shape};
+use crate::profile::{effective_capacity, effective_capacity_of_graph};
 use crate::results::{Attempt, Cell, Effective, Sample};
 use std::time::Instant;
 
@@ -12,6 +12,9 @@ const LARGEST_RING_SEARCHED: u32 = 64;
 
 const DRAWING_SECONDS_PER_TASK: f64 = 5e-8;
 const EFFECTIVE_SECONDS_PER_TASK: f64 = 2e-6;
+
+/// A deep network takes about this many times as long as its layers would alone.
+const DEEP_TIMES: f64 = 50.0;
 
 const CHECKED: &str = "a job checks its sizes";
 
@@ -25,9 +28,9 @@ pub struct Solver {
 }
 
 impl Solver {
-    pub(crate) fn network(&self, cell: Cell, index: u32) -> Network {
+    pub(crate) fn network(&self, cell: Cell, index: u32) -> DeepNetwork {
         let (n, p) = (cell.n as usize, cell.p as usize);
-        ensemble::sample(cell.ensemble, n, p, self.seed, index.into()).expect(CHECKED)
+        ensemble::sample_deep(cell.ensemble, n, p, self.seed, index.into()).expect(CHECKED)
     }
 
     /// Draws sample `index` of `cell` and solves it on the current rayon pool. A cancelled search
@@ -35,9 +38,15 @@ impl Solver {
     pub(crate) fn solve(&self, cell: Cell, index: u32, monitor: &Monitor) -> Option<Sample> {
         let start = Instant::now();
         let solution = if Solver::follows_from_theorem(cell) {
-            ensemble::ring_solution(cell.n as usize, cell.p as usize).expect(CHECKED)
+            ensemble::ring_solution(cell.n as usize, cell.p as usize)
+                .expect(CHECKED)
+                .map(drop)
         } else {
-            kernels::solve(&self.network(cell, index), &self.settings, monitor)
+            let network = self.network(cell, index);
+            match network.layers() {
+                [only] => kernels::solve(only, &self.settings, monitor).map(drop),
+                _ => kernels::solve_deep(&network, &self.settings, monitor).map(drop),
+            }
         };
         let attempt = Attempt::with(&self.settings);
         (!solution.cancelled).then(|| Sample {
@@ -55,7 +64,14 @@ impl Solver {
 
     /// The same sample's effective capacity, unless cancelled.
     pub(crate) fn effective(&self, cell: Cell, index: u32, monitor: &Monitor) -> Option<Effective> {
-        let best = effective_capacity(&self.network(cell, index), self.settings.simd, monitor)?;
+        let (network, simd) = (self.network(cell, index), self.settings.simd);
+        let best = match network.layers() {
+            [only] => effective_capacity(only, simd, monitor)?,
+            layers => {
+                let graph = Pathways::through(layers, network.paths()).graph();
+                effective_capacity_of_graph(&graph.expect(CHECKED), simd, monitor)?
+            }
+        };
         Some(Effective {
             index,
             size: best.size as u32,
@@ -76,8 +92,11 @@ impl Solver {
         if span.capacity && !Solver::follows_from_theorem(cell) && cell.ensemble != Ensemble::Hub {
             seconds += kernels::guess_seconds(shape, &self.settings);
         }
+        if cell.ensemble.layers() > 1 {
+            seconds *= DEEP_TIMES * cell.ensemble.layers() as f64;
+        }
         if span.effective {
-            seconds += EFFECTIVE_SECONDS_PER_TASK * shape.tasks as f64;
+            seconds += EFFECTIVE_SECONDS_PER_TASK * cell.tasks();
         }
         seconds
     }
@@ -90,13 +109,18 @@ impl Solver {
 
     /// A generous estimate of the memory that one sample of `cell` takes while it is solved.
     pub(crate) fn memory_bytes(&self, cell: Cell) -> u64 {
-        let tasks = u64::from(cell.n) * u64::from(cell.p);
+        let (tasks, layers) = (
+            cell.tasks().min(Graph::MAX_VERTICES as f64) as u64,
+            cell.ensemble.layers() as u64,
+        );
         // The graph, its reordered copy and the search's own sets, at a bit for each pair of tasks.
         let graphs = match self.settings.kernel {
             Kernel::Graph => 3 * tasks * tasks / 8,
+            Kernel::Auto | Kernel::Network if layers > 1 => tasks * tasks / 8,
             Kernel::Auto | Kernel::Network => 0,
         };
-        ensemble::memory_bytes(cell.n as usize, cell.p as usize) + graphs
+        // The bound by layers has a copy of each.
+        (2 * layers - 1) * ensemble::memory_bytes(cell.n as usize, cell.p as usize) + graphs
     }
 
     pub(crate) fn follows_from_theorem(cell: Cell) -> bool {

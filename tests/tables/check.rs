@@ -193,6 +193,9 @@ impl Reader {
             Ok(mut contents) => contents.items.remove(0),
             Err(error) => return Refused(error.to_string()),
         };
+        let stroop::structure::Structure::Graph(read) = read else {
+            return Wrong("it is not read as a graph".into());
+        };
         let name = |vertex: usize| read.vertices.name(vertex).into_owned();
         let found: Tasks = read
             .graph

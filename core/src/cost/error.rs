@@ -21,7 +21,7 @@ pub enum CostError {
     Unsolved(String),
     /// A name picks out no single task.
     #[error(transparent)]
-    Task(#[from] crate::profile::UnknownTask),
+    Task(#[from] crate::structure::NoSuchTask),
     /// The monitor was cancelled.
     #[error("stopped before the end")]
     Cancelled,

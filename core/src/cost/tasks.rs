@@ -4,7 +4,8 @@ use super::error::{CostError, check_length, check_numbers, invalid};
 use super::{Choice, Edge, JointCost, Pathways};
 use crate::kernels::Task;
 use crate::labels::LabelledNetwork;
-use crate::profile::{Conflict, conflicts, find_task};
+use crate::profile::{Conflict, conflicts};
+use crate::structure::{Finder, Structure};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -55,9 +56,12 @@ pub fn task_set_cost(
     if let Some(weights) = &labelled.weights {
         check_length("weights", weights.len(), network.task_count(), "tasks")?;
     }
-    let mut tasks = Vec::new();
+    let structure = Structure::Network(labelled.clone());
+    let (finder, mut tasks) = (Finder::new(&structure), Vec::new());
     for name in &options.tasks {
-        let task = find_task(labelled, name)?;
+        let ends = finder.find(name)?;
+        let (input, output) = (ends[0], ends[1]);
+        let task = Task { input, output };
         if !tasks.contains(&task) {
             tasks.push(task);
         }

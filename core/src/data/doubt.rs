@@ -7,10 +7,12 @@ use foldhash::HashSet;
 
 /// The choices for data that may be a whole graph, after the `plain` one.
 fn or_graph(plain: Choice, is_bipartite: bool) -> impl Iterator<Item = Choice> {
-    let sides = "an undirected graph whose two sides are the inputs and outputs";
-    let undirected = is_bipartite.then(|| Choice::new(sides, "--format undirected"));
+    let undirected = match is_bipartite {
+        true => "an undirected graph whose two sides are the inputs and outputs",
+        false => "an undirected graph whose edges are the tasks",
+    };
     let graph = Choice::new("an interference graph", "stroop solve --graph");
-    [Some(plain), undirected, Some(graph)].into_iter().flatten()
+    [plain, Choice::new(undirected, "--format undirected"), graph].into_iter()
 }
 
 fn as_matrix() -> Choice {
@@ -63,7 +65,10 @@ impl Matrix {
         }
         self.total().or_else(|| {
             let cause = self.sign_of_graph(has_tolerance)?;
-            let choices = or_graph(as_matrix(), self.is_bipartite_graph());
+            let is_bipartite = self
+                .as_undirected()
+                .is_some_and(|edges| edges.is_bipartite());
+            let choices = or_graph(as_matrix(), is_bipartite);
             Some(BadData::ambiguous(cause, choices))
         })
     }
@@ -167,12 +172,10 @@ impl Matrix {
             && (is_within(u32::lt) || is_within(u32::gt))
     }
 
-    /// Whether it is the matrix of an undirected graph that has two sides.
-    pub(crate) fn is_bipartite_graph(&self) -> bool {
-        let edges = self
-            .clone()
-            .undirected_edges(&Hints::default().above(Some(0.0)));
-        edges.is_ok_and(|edges| edges.is_bipartite())
+    /// Its edges, if it is the matrix of an undirected graph.
+    pub(crate) fn as_undirected(&self) -> Option<EdgeList> {
+        let hints = Hints::default().above(Some(0.0));
+        self.clone().undirected_edges(&hints).ok()
     }
 
     /// Whether it is a matrix of 0 and 1 without labels, in which every input has as many tasks.
@@ -225,7 +228,7 @@ impl Matrix {
 impl EdgeList {
     /// Whether either end of an edge may come first. It matters only if some name is in both columns.
     pub(crate) fn is_undirected(&self) -> Result<bool, BadData> {
-        if matches!(self.ends, Ends::InputOutput | Ends::Undirected) {
+        if matches!(self.ends, Ends::InputOutput | Ends::Undirected) || self.is_deep() {
             return Ok(self.ends == Ends::Undirected);
         }
         let mut is_first = vec![false; self.names().len()];

@@ -5,6 +5,7 @@ use super::{
     excerpt, on_both_sides, sort,
 };
 use crate::labels::{LabelledGraph, LabelledNetwork, Labels, plain_integer};
+use crate::structure::{LabelledDeep, Structure, Undirected};
 use foldhash::HashMap;
 use stroop_kernels::Graph;
 
@@ -47,6 +48,8 @@ pub struct EdgeList {
     by_number: Vec<u32>,
     by_name: HashMap<String, u32>,
     edges: Vec<Entry>,
+    /// In a deep network, the hidden components between the ends of each edge, end to end.
+    hidden: Vec<u32>,
 }
 
 impl EdgeList {
@@ -58,6 +61,7 @@ impl EdgeList {
             by_number: Vec::new(),
             by_name: HashMap::default(),
             edges: Vec::new(),
+            hidden: Vec::new(),
         }
     }
 
@@ -115,6 +119,34 @@ impl EdgeList {
         Ok(ends)
     }
 
+    /// Lets the last edge pass through one more hidden component. Every edge must get as many.
+    pub fn pass_through(&mut self, name: &str) -> Result<(), BadData> {
+        let node = self.node(name)?;
+        self.hidden.push(node);
+        Ok(())
+    }
+
+    /// The number of names in each edge.
+    pub(crate) fn level_count(&self) -> usize {
+        2 + self.hidden.len() / self.edges.len().max(1)
+    }
+
+    /// The name that each edge has at one level, counted from its first end.
+    pub(crate) fn mentioned_at(&self, level: usize) -> impl Iterator<Item = u32> {
+        let hidden = self.level_count() - 2;
+        self.edges()
+            .enumerate()
+            .map(move |(edge, ends)| match level {
+                0 => ends[0],
+                _ if level > hidden => ends[1],
+                _ => self.hidden[edge * hidden + level - 1],
+            })
+    }
+
+    pub(super) fn is_deep(&self) -> bool {
+        !self.hidden.is_empty()
+    }
+
     /// Every name, in the order of first mention.
     pub fn names(&self) -> &[String] {
         &self.names
@@ -138,14 +170,26 @@ impl EdgeList {
     }
 
     /// The network with a task for each edge.
-    pub fn network(mut self, hints: &Hints) -> Result<Reading<LabelledNetwork>, BadData> {
+    pub fn network(self, hints: &Hints) -> Result<Reading<LabelledNetwork>, BadData> {
+        self.structure(hints)?.network()
+    }
+
+    /// That network, or else the deep one, or the undirected graph that has no two sides.
+    pub fn structure(mut self, hints: &Hints) -> Result<Reading<Structure>, BadData> {
+        if self.is_deep() {
+            return self.deep(hints);
+        }
         let is_undirected = match hints.format {
             Some(format) => format == Format::Undirected,
             None => self.is_undirected()?,
         };
         let mut layout = "an edge list";
         if is_undirected {
-            let sides = self.sides()?;
+            let sides = match self.sides() {
+                // Unless the user says so, it could as well be an interference graph.
+                Err(_) if hints.format.is_some() => return self.undirected(hints),
+                sides => sides?,
+            };
             let is_listed_by_side =
                 self.ends != Ends::Undirected && self.present().all(|[a, _]| !sides[a as usize]);
             if hints.has_tolerance && !is_listed_by_side {
@@ -165,39 +209,84 @@ impl EdgeList {
         }
         let ([inputs, outputs], shared) = self.renumber();
         let shape = [inputs.len(), outputs.len()];
-        let (listed, mut repeat, mut contradiction) = (self.edges.len(), None, None);
+        let labels = [inputs, outputs].map(Labels::listed);
         sort(&mut self.edges);
-        self.edges.dedup_by(|&mut (ends, weight), kept| {
-            if ends == kept.0 {
-                repeat.get_or_insert(ends);
-                if (weight == 0.0) != (kept.1 == 0.0) {
-                    contradiction = Some(ends);
-                } else if (weight.abs(), weight) > (kept.1.abs(), kept.1) {
-                    kept.1 = weight;
-                }
-            }
-            ends == kept.0
-        });
-        let named =
-            |[a, b]: [u32; 2]| (excerpt(&inputs[a as usize]), excerpt(&outputs[b as usize]));
-        if let Some((input, output)) = contradiction.map(named) {
-            return Err(BadData::Contradiction(input, output));
-        }
-        let repeats = listed - self.edges.len();
-        let warning = repeat.map(named).map(|(input, output)| {
-            format!("repeated edges count once ({repeats} found, first {input} -> {output})")
-        });
-        let labels = [inputs.into(), outputs.into()];
+        let warning = merge_repeats(&mut self.edges, |&[a, b]| {
+            [labels[0].name(a as usize), labels[1].name(b as usize)].map(|name| excerpt(&name))
+        })?;
         Ok(Reading {
-            value: assemble(shape, self.edges, labels, hints.threshold)?,
+            value: Structure::Network(assemble(shape, self.edges, labels, hints.threshold)?),
             layout,
             notes: Vec::from_iter(on_both_sides(shared)),
             warnings: warning.into_iter().collect(),
         })
     }
 
+    /// The names of the `mentioned` nodes and their number, and the place of each node among them.
+    fn level(&self, mentioned: impl Iterator<Item = u32>) -> ((Labels, usize), Vec<u32>) {
+        let (places, nodes) = self.numbering(mentioned);
+        let names = nodes.iter().map(|&node| self.names[node].clone());
+        ((Labels::listed(names.collect()), nodes.len()), places)
+    }
+
+    fn deep(self, hints: &Hints) -> Result<Reading<Structure>, BadData> {
+        if hints.format == Some(Format::Undirected) {
+            return Err(BadData::Hidden);
+        }
+        let mut paths = Vec::from_iter(self.edges.iter().map(|&(_, weight)| (Vec::new(), weight)));
+        let levels = Vec::from_iter((0..self.level_count()).map(|at| {
+            let (level, places) = self.level(self.mentioned_at(at));
+            for ((path, _), node) in paths.iter_mut().zip(self.mentioned_at(at)) {
+                path.push(places[node as usize]);
+            }
+            level
+        }));
+        paths.sort_by(|a, b| a.0.cmp(&b.0));
+        let warning = merge_repeats(&mut paths, |path| {
+            let names = (path.iter().zip(&levels)).map(|(&at, level)| level.0.name(at as usize));
+            let mut names = Vec::from_iter(names.map(|name| excerpt(&name)));
+            let output = names.pop().unwrap_or_default();
+            [names.join(" -> "), output]
+        })?;
+        let threshold = at_least_zero(hints.threshold.unwrap_or(0.0))?;
+        paths.retain(|(_, weight)| weight.abs() > threshold);
+        let deep = Structure::Deep(LabelledDeep::of_paths(levels, paths)?);
+        Ok(Reading {
+            warnings: warning.into_iter().collect(),
+            ..Reading::new(deep, "a list of the tasks of a deep network")
+        })
+    }
+
+    fn undirected(mut self, hints: &Hints) -> Result<Reading<Structure>, BadData> {
+        let ((nodes, node_count), places) = self.level(0..self.names.len() as u32);
+        let loops = self.present().filter(|[a, b]| a == b).count();
+        self.edges.retain(|([a, b], _)| a != b);
+        for (ends, _) in &mut self.edges {
+            *ends = ends.map(|node| places[node as usize]);
+            ends.sort_unstable();
+        }
+        sort(&mut self.edges);
+        // Many lists give each edge from both ends, so a repeat is worth no warning.
+        merge_repeats(&mut self.edges, |ends| {
+            ends.map(|at| excerpt(&nodes.name(at as usize)))
+        })?;
+        let graph = Undirected {
+            nodes,
+            node_count,
+            edges: self.edges,
+        };
+        let graph = graph.above(at_least_zero(hints.threshold.unwrap_or(0.0))?);
+        Ok(Reading {
+            warnings: Vec::from_iter(ignoring_loops(loops)),
+            ..Reading::new(Structure::Undirected(graph), "an undirected edge list")
+        })
+    }
+
     /// The undirected graph with a vertex for each name.
     pub fn graph(self, hints: &Hints) -> Result<Reading<LabelledGraph>, BadData> {
+        if self.is_deep() {
+            return Err(BadData::Hidden);
+        }
         let threshold = at_least_zero(hints.threshold.unwrap_or(0.0))?;
         let mut graph = Graph::new(self.names.len())?;
         let (places, nodes) = self.numbering(0..self.names.len() as u32);
@@ -211,7 +300,6 @@ impl EdgeList {
             graph.add_edge(places[a as usize] as usize, places[b as usize] as usize);
             loops += usize::from(a == b);
         }
-        let warning = format!("edges from a vertex to itself are ignored ({loops} found)");
         Ok(Reading {
             value: LabelledGraph {
                 graph,
@@ -219,7 +307,7 @@ impl EdgeList {
             },
             layout: "an edge list",
             notes: Vec::new(),
-            warnings: Vec::from_iter((loops > 0).then_some(warning)),
+            warnings: Vec::from_iter(ignoring_loops(loops)),
         })
     }
 
@@ -304,4 +392,35 @@ impl EdgeList {
             .for_each(|(&node, place)| places[node] = place);
         (places, nodes)
     }
+}
+
+fn ignoring_loops(count: usize) -> Option<String> {
+    (count > 0).then(|| format!("edges from a vertex to itself are ignored ({count} found)"))
+}
+
+/// Keeps each of the sorted `edges` once, with its largest weight, and gives a warning if any repeat.
+/// `named` gives an edge's two ends as a message quotes them.
+fn merge_repeats<Ends: Clone + PartialEq>(
+    edges: &mut Vec<(Ends, f64)>,
+    named: impl Fn(&Ends) -> [String; 2],
+) -> Result<Option<String>, BadData> {
+    let (listed, mut repeat, mut contradiction) = (edges.len(), None, None);
+    edges.dedup_by(|&mut (ref ends, weight), kept| {
+        if *ends == kept.0 {
+            repeat.get_or_insert_with(|| ends.clone());
+            if (weight == 0.0) != (kept.1 == 0.0) {
+                contradiction = Some(ends.clone());
+            } else if (weight.abs(), weight) > (kept.1.abs(), kept.1) {
+                kept.1 = weight;
+            }
+        }
+        *ends == kept.0
+    });
+    if let Some([input, output]) = contradiction.as_ref().map(&named) {
+        return Err(BadData::Contradiction(input, output));
+    }
+    let repeats = listed - edges.len();
+    Ok(repeat.as_ref().map(named).map(|[input, output]| {
+        format!("repeated edges count once ({repeats} found, first {input} -> {output})")
+    }))
 }

@@ -3,7 +3,7 @@
 use super::{MAX_COMPONENTS, MAX_ENTRIES};
 use crate::fault::{Fault, Faulty};
 use std::fmt;
-use stroop_kernels::GraphTooLarge;
+use stroop_kernels::{BadLayers, GraphTooLarge};
 
 /// The data does not make a network or a graph. Rows and columns in messages count from 1.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -65,11 +65,18 @@ pub enum BadData {
     BadColumns,
     #[error("{0} leaves no values: the table has only {1}")]
     NothingLeft(&'static str, String),
+    #[error("this is {0}, but only a network of one layer, with inputs and outputs, will do here")]
+    NotOneLayer(&'static str),
+    #[error("the `hidden` columns make this a deep network, and not a graph")]
+    Hidden,
     #[error(
-        "the column `{0}` makes this a deep network, in which tasks also interfere in a hidden \
-         layer; only networks of one layer can be read"
+        "nothing gives the order of the `hidden` columns; number them, or put them between the input and the output"
     )]
-    Hidden(String),
+    HiddenOrder,
+    #[error("a task of a deep network needs a component in every `hidden` column")]
+    MissingHidden,
+    #[error(transparent)]
+    Layers(#[from] BadLayers),
     #[error("{0}: `{1}` is not a finite number")]
     NotFinite(String, f64),
     #[error("row {0}, column {1} lies outside the matrix")]
@@ -115,7 +122,8 @@ pub enum BadData {
     Contradiction(String, String),
     #[error(
         "the edge between `{0}` and `{1}` closes a cycle of odd length, \
-         so the graph does not split into inputs and outputs"
+         so the graph does not split into inputs and outputs; add --format undirected if its edges \
+         are the tasks, or --graph if it is an interference graph"
     )]
     NotBipartite(String, String),
     #[error("a network may have at most {MAX_COMPONENTS} inputs and as many outputs")]

@@ -5,6 +5,7 @@ use super::{
     at_least_zero, excerpt, is_total, on_both_sides, sort,
 };
 use crate::labels::{LabelledGraph, LabelledNetwork, Labels};
+use crate::structure::Structure;
 use crate::table::{Frame, Subject};
 use ndarray::ArrayView2;
 use stroop_kernels::Graph;
@@ -121,13 +122,18 @@ impl Matrix {
     }
 
     /// The network with a task for each entry that is not zero, or is above the threshold in size.
-    pub fn network(mut self, hints: &Hints) -> Result<Reading<LabelledNetwork>, BadData> {
+    pub fn network(self, hints: &Hints) -> Result<Reading<LabelledNetwork>, BadData> {
+        self.structure(hints)?.network()
+    }
+
+    /// That network or, if the hints say so, the undirected graph.
+    pub fn structure(mut self, hints: &Hints) -> Result<Reading<Structure>, BadData> {
         self.settle()?;
         let is_graph = hints.format == Some(Format::Undirected);
         if let Some((frame, hints)) = self.as_frame(hints, is_graph)? {
-            return frame.lay_out(&hints, Subject::Network)?.network(&hints);
+            return frame.lay_out(&hints, Subject::Network)?.structure(&hints);
         } else if is_graph {
-            let mut reading = self.undirected_edges(hints)?.network(hints)?;
+            let mut reading = self.undirected_edges(hints)?.structure(hints)?;
             reading.layout = "the matrix of an undirected graph";
             return Ok(reading);
         } else if hints.format.is_none() {
@@ -144,7 +150,7 @@ impl Matrix {
         let labelled = assemble(self.shape, self.entries, self.labels, hints.threshold)?;
         Ok(Reading {
             notes,
-            ..Reading::new(labelled, layout)
+            ..Reading::new(Structure::Network(labelled), layout)
         })
     }
 
@@ -309,16 +315,16 @@ fn not_finite([row, column]: [u32; 2], value: f64) -> BadData {
 }
 
 /// The network of each matrix. One that only happens to be symmetric is read like the others.
-pub fn stack_networks(
+pub fn stack_structures(
     mut stack: Vec<Matrix>,
     hints: &Hints,
-) -> Result<Vec<Reading<LabelledNetwork>>, BadData> {
+) -> Result<Vec<Reading<Structure>>, BadData> {
     let mut hints = hints.clone();
     if hints.format.is_none() && stack.iter_mut().any(Matrix::is_plain) {
         hints.format = Some(Format::Matrix);
     }
     let read = |(place, matrix): (usize, Matrix)| {
-        (matrix.network(&hints)).map_err(|cause| BadData::InStack(place, cause.into()))
+        (matrix.structure(&hints)).map_err(|cause| BadData::InStack(place, cause.into()))
     };
     stack.into_iter().enumerate().map(read).collect()
 }

@@ -12,9 +12,10 @@ mod tests;
 
 pub use edges::{EdgeList, Ends};
 pub use error::{BadData, Choice, Place};
-pub use matrix::{Matrix, stack_networks};
+pub use matrix::{Matrix, stack_structures};
 
 use crate::labels::{LabelledNetwork, Labels};
+use crate::structure::Structure;
 use stroop_kernels::{Network, Task};
 
 /// The most inputs, or outputs, that a user's network may have.
@@ -30,7 +31,7 @@ pub enum Format {
     Matrix,
     /// A line per task: its input, then its output.
     Edges,
-    /// A whole graph with two sides: a line per task with either end first, or a symmetric matrix.
+    /// A whole graph: a line per task with either end first, or a symmetric matrix.
     Undirected,
 }
 
@@ -52,6 +53,8 @@ pub struct Hints {
     pub threshold: Option<f64>,
     /// The network is wanted for graded interference, where it matters which side holds the inputs.
     pub has_tolerance: bool,
+    /// The tasks are wanted for their rewards, so a column headed `reward` holds the weights.
+    pub has_rewards: bool,
 }
 
 impl Hints {
@@ -104,6 +107,18 @@ impl<T> Reading<T> {
             notes: self.notes,
             warnings: self.warnings,
         }
+    }
+}
+
+impl Reading<Structure> {
+    /// The same reading, if it is of a network of one layer.
+    pub fn network(self) -> Result<Reading<LabelledNetwork>, BadData> {
+        Ok(Reading {
+            value: self.value.into_network()?,
+            layout: self.layout,
+            notes: self.notes,
+            warnings: self.warnings,
+        })
     }
 }
 

@@ -19,8 +19,8 @@ pub use rewire::rewire;
 pub use size::{MAX_N, MAX_TASKS, SizeError, check_size, memory_bytes};
 pub use structured::ring_solution;
 
-use crate::kernels::Network;
 use crate::kernels::random::Stream;
+use crate::kernels::{DeepNetwork, Network};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
@@ -48,6 +48,8 @@ pub enum Ensemble {
     Bernoulli,
     /// Degrees follow a power law with this exponent, and have mean P
     PowerLaw(Exponent),
+    /// This many independent regular layers in a row, from 1 to [`DeepNetwork::MAX_LAYERS`]
+    Deep(u16),
 }
 
 impl Ensemble {
@@ -69,7 +71,33 @@ impl Ensemble {
             Ensemble::OutRegular => 3,
             Ensemble::Bernoulli => 4,
             Ensemble::PowerLaw(exponent) => exponent.get().to_bits(),
+            Ensemble::Deep(layers) => 1 << 16 | u64::from(layers),
         }
+    }
+
+    /// The number of layers in each of its networks.
+    pub fn layers(self) -> usize {
+        match self {
+            Ensemble::Deep(layers) => layers.into(),
+            _ => 1,
+        }
+    }
+
+    /// The ensemble that each layer is drawn from.
+    fn of_layers(self) -> Ensemble {
+        match self {
+            Ensemble::Deep(_) => Ensemble::Regular,
+            other => other,
+        }
+    }
+
+    /// Checks that its networks of this size can be drawn.
+    pub fn check_size(self, n: usize, p: usize) -> Result<(), SizeError> {
+        check_size(n, p)?;
+        let layers = self.layers();
+        (n * p * layers <= MAX_TASKS)
+            .then_some(())
+            .ok_or(SizeError::TooDeep { n, p, layers })
     }
 
     /// Whether a cell has more than one network to sample.
@@ -88,6 +116,7 @@ impl fmt::Display for Ensemble {
             Ensemble::OutRegular => formatter.pad("out-regular"),
             Ensemble::Bernoulli => formatter.pad("bernoulli"),
             Ensemble::PowerLaw(exponent) => formatter.pad(&format!("power-law:{}", exponent.get())),
+            Ensemble::Deep(layers) => formatter.pad(&format!("deep:{layers}")),
         }
     }
 }
@@ -102,11 +131,14 @@ impl From<Ensemble> for String {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum UnknownEnsemble {
     /// There is no such family.
-    #[error("unknown ensemble `{0}`, expected one of `{names}`, `power-law:EXPONENT`", names = Ensemble::ALL.map(String::from).join("`, `"))]
+    #[error("unknown ensemble `{0}`, expected one of `{names}`, `power-law:EXPONENT`, `deep:LAYERS`", names = Ensemble::ALL.map(String::from).join("`, `"))]
     Name(String),
     /// The exponent of a power law is missing, or out of range.
     #[error("`{0}` needs an exponent from {min} to {max}, as in `power-law:2.5`", min = Exponent::MIN, max = Exponent::MAX)]
     Exponent(String),
+    /// The number of layers is missing, or out of range.
+    #[error("`{0}` needs a number of layers from 1 to {max}, as in `deep:3`", max = DeepNetwork::MAX_LAYERS)]
+    Layers(String),
 }
 
 impl FromStr for Ensemble {
@@ -119,6 +151,16 @@ impl FromStr for Ensemble {
             let exponent = number.and_then(|number| Exponent::new(number.trim().parse().ok()?));
             let found = exponent.map(Ensemble::PowerLaw);
             return found.ok_or_else(|| UnknownEnsemble::Exponent(word.into()));
+        } else if let Some(rest) = name.strip_prefix("deep") {
+            let layers = rest
+                .trim_start()
+                .strip_prefix(':')
+                .and_then(|count| count.trim().parse().ok());
+            let found =
+                layers.filter(|&count| (1..=DeepNetwork::MAX_LAYERS as u16).contains(&count));
+            return found
+                .map(Ensemble::Deep)
+                .ok_or_else(|| UnknownEnsemble::Layers(word.into()));
         }
         let named = |ensemble: &Ensemble| ensemble.to_string() == name;
         let found = Ensemble::ALL.into_iter().find(named);
@@ -134,7 +176,8 @@ impl TryFrom<String> for Ensemble {
     }
 }
 
-/// Draws one network. It depends on the arguments and [`SAMPLER_VERSION`] alone, on any platform.
+/// Draws one network, or the first layer of a deep one. It depends on the arguments and
+/// [`SAMPLER_VERSION`] alone, on any platform.
 ///
 /// ```
 /// use stroop_core::ensemble::{Ensemble, sample};
@@ -151,10 +194,43 @@ pub fn sample(
     seed: u64,
     sample: u64,
 ) -> Result<Network, SizeError> {
-    check_size(n, p)?;
-    let stream = &mut Stream::keyed(&[seed, ensemble.key(), n as u64, p as u64, sample]);
+    sample_layer(ensemble, n, p, [seed, sample], 0)
+}
+
+/// Draws every layer of one network. A deep network begins with the layers of the shallower one that
+/// has the same seed and number, down to the `regular` network.
+pub fn sample_deep(
+    ensemble: Ensemble,
+    n: usize,
+    p: usize,
+    seed: u64,
+    sample: u64,
+) -> Result<DeepNetwork, SizeError> {
+    let layers = (0..ensemble.layers() as u64)
+        .map(|layer| sample_layer(ensemble, n, p, [seed, sample], layer));
+    Ok(DeepNetwork::new(layers.collect::<Result<_, _>>()?)
+        .expect("the layers are square, and few enough"))
+}
+
+fn sample_layer(
+    ensemble: Ensemble,
+    n: usize,
+    p: usize,
+    [seed, sample]: [u64; 2],
+    layer: u64,
+) -> Result<Network, SizeError> {
+    ensemble.check_size(n, p)?;
+    let key = [
+        seed,
+        ensemble.of_layers().key(),
+        n as u64,
+        p as u64,
+        sample,
+        layer,
+    ];
+    let stream = &mut Stream::keyed(&key[..if layer == 0 { 5 } else { 6 }]);
     Ok(match ensemble {
-        Ensemble::Regular => regular::sample(n, p, stream),
+        Ensemble::Regular | Ensemble::Deep(_) => regular::sample(n, p, stream),
         Ensemble::Ring => structured::ring(n, p),
         Ensemble::Hub => structured::hub(n, p),
         Ensemble::OutRegular => independent::out_regular(n, p, stream),

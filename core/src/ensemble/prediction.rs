@@ -35,9 +35,7 @@ pub fn predicted(ensemble: Ensemble, n: usize, p: usize) -> Option<f64> {
                 log_matchings(size, k) + k * density.ln() + k * (k - 1.0) * (-density).ln_1p()
             })
         }
-        Ensemble::Ring | Ensemble::Hub | Ensemble::OutRegular | Ensemble::PowerLaw(_) => {
-            return None;
-        }
+        _ => return None,
     };
     Some(capacity as f64)
 }

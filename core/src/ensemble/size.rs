@@ -31,6 +31,18 @@ pub enum SizeError {
         /// The overlap.
         p: usize,
     },
+    /// The layers together are past the limit.
+    #[error(
+        "N = {n}, P = {p} is too large for {layers} layers: N·P·layers may be at most {MAX_TASKS}"
+    )]
+    TooDeep {
+        /// The number of inputs.
+        n: usize,
+        /// The overlap.
+        p: usize,
+        /// The number of layers.
+        layers: usize,
+    },
     /// N is past the limit for a bound on the mean.
     #[error("N = {0} is too large: a mean is bounded for N up to {MAX_BOUNDED_N}")]
     Unbounded(usize),

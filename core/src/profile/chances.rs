@@ -4,10 +4,10 @@ use super::counts::{Count, ratio};
 use super::effective::{self, EffectiveCapacity, count_small_sets, exactly, is_past_peak};
 use super::pieces::Split;
 use super::rounds::{estimate_rest, sharpen_peak};
-use super::{Options, bounds};
-use stroop_kernels::chance::{Chance, Sets};
+use super::{Options, Tasks, bounds};
+use stroop_kernels::chance::{Chance, Sets, Vertices};
 use stroop_kernels::count::{BigUint, add_piece};
-use stroop_kernels::{Monitor, Network};
+use stroop_kernels::{GENERAL_PRICE, Monitor, Network, Settings, solve_graph};
 
 /// The operations spent on counting one size by listing.
 const COUNTING_WORK: f64 = 3e7;
@@ -35,16 +35,53 @@ impl Chances {
         }
     }
 
-    /// For a network that cannot be counted whole: counts the pieces that can be, and estimates the others.
-    pub fn by_pieces(network: &Network, options: &Options, monitor: &Monitor) -> Option<Chances> {
+    /// For tasks whose sets cannot all be counted.
+    pub fn uncounted(tasks: Tasks, options: &Options, monitor: &Monitor) -> Option<Chances> {
+        let graph = match tasks {
+            Tasks::Network(labelled) => {
+                return Chances::by_pieces(&labelled.network, options, monitor);
+            }
+            Tasks::Graph(listed) => &*listed.graph,
+        };
+        let capacity = || {
+            let budget = options.settings.budget / GENERAL_PRICE;
+            let solution = solve_graph(
+                graph,
+                &Settings {
+                    budget,
+                    ..options.settings
+                },
+                monitor,
+            );
+            (!solution.cancelled).then(|| [solution.lower(), solution.upper])
+        };
+        Chances::estimated(
+            &Vertices::of(graph).sets(options.settings.simd),
+            capacity,
+            options,
+            monitor,
+        )
+    }
+
+    /// Counts the pieces of a network that can be, and estimates the others.
+    fn by_pieces(network: &Network, options: &Options, monitor: &Monitor) -> Option<Chances> {
+        let estimated = |network: &Network| {
+            let capacity = || bounds(network, &options.settings, monitor);
+            Chances::estimated(
+                &Sets::of(network, options.settings.simd),
+                capacity,
+                options,
+                monitor,
+            )
+        };
         let Some(split) = Split::of(network, options.states, monitor) else {
-            return Chances::estimated(network, options, monitor);
+            return estimated(network);
         };
         let tasks = network.task_count();
         if split.rest.task_count() == 0 {
             return Some(Chances::counted(&split.counted, tasks));
         }
-        let rest = Chances::estimated(&split.rest, options, monitor)?;
+        let rest = estimated(&split.rest)?;
         let listed = Vec::from_iter(rest.sets.into_iter().map(|count| count.0));
         let mut counts = split.counted.clone();
         add_piece(&mut counts, &listed);
@@ -58,24 +95,28 @@ impl Chances {
         Some(whole)
     }
 
-    /// Counts the small sets of a network that has tasks, and estimates the rest.
-    fn estimated(network: &Network, options: &Options, monitor: &Monitor) -> Option<Chances> {
-        let sets = Sets::of(network, options.settings.simd);
+    /// Counts the small ones of `sets`, which have tasks, and estimates the rest.
+    fn estimated(
+        sets: &Sets,
+        capacity: impl FnOnce() -> Option<[usize; 2]>,
+        options: &Options,
+        monitor: &Monitor,
+    ) -> Option<Chances> {
         let has_none = |chances: &[Chance]| chances[chances.len() - 1].scaled == 0.0;
-        let (mut counts, mut by_size) = count_small_sets(&sets, COUNTING_WORK, has_none, monitor)?;
+        let (mut counts, mut by_size) = count_small_sets(sets, COUNTING_WORK, has_none, monitor)?;
         let capacity = if has_none(&by_size) {
             counts.pop();
             by_size.pop();
             [counts.len() - 1; 2]
         } else {
-            bounds(network, &options.settings, monitor)?
+            capacity()?
         };
         let [lower, upper] = capacity;
-        if lower == network.task_count() {
+        if lower == sets.task_count() {
             by_size.resize(lower + 1, exactly(1.0));
         }
-        estimate_rest(&sets, &mut by_size, upper, options.seed, monitor)?;
-        sharpen_peak(&sets, &mut by_size, options.seed, monitor)?;
+        estimate_rest(sets, &mut by_size, upper, options.seed, monitor)?;
+        sharpen_peak(sets, &mut by_size, options.seed, monitor)?;
         let sets = counts
             .into_iter()
             .map(|count| Count(count.into()))

@@ -1,13 +1,13 @@
 //! Exact counts of independent sets, which may have any number of digits.
 
-use super::CountError;
 use super::effective::probability;
+use super::{CountError, Tasks};
 use ndarray::Array2;
 use serde::{Serialize, Serializer, ser::Error};
 use serde_json::value::RawValue;
 use stroop_kernels::chance::Chance;
 use stroop_kernels::count::{BigUint, Counts, MAX_VERTICES, Pairs};
-use stroop_kernels::{Graph, Monitor, Network, interference_graph};
+use stroop_kernels::{Graph, Monitor};
 
 /// A number of sets. JSON gets it digit for digit, whatever its size.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,17 +67,13 @@ impl Serialize for PairCounts {
     }
 }
 
-/// Counts a network's sets, or gives up after work in proportion to `states`.
-pub(super) fn count(
-    network: &Network,
-    states: usize,
-    monitor: &Monitor,
-) -> Result<Counts, CountError> {
-    if network.task_count() > MAX_VERTICES {
-        return Err(CountError::Vertices(network.task_count()));
+/// Counts the sets of `tasks`, or gives up after work in proportion to `states`.
+pub(super) fn count(tasks: Tasks, states: usize, monitor: &Monitor) -> Result<Counts, CountError> {
+    if tasks.count() > MAX_VERTICES {
+        return Err(CountError::Vertices(tasks.count()));
     }
     Counts::of(
-        &interference_graph(network).expect("its size was checked"),
+        &tasks.graph().expect("its size was checked"),
         states,
         monitor,
     )

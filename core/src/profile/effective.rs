@@ -1,9 +1,9 @@
 //! A network's effective capacity: the largest γ·p_γ (Petri et al. 2021).
 
 use serde::Serialize;
-use stroop_kernels::chance::{Chance, Sampling, Sets};
+use stroop_kernels::chance::{Chance, Sampling, Sets, Vertices};
 use stroop_kernels::simd::Level;
-use stroop_kernels::{Monitor, Network};
+use stroop_kernels::{Graph, Monitor, Network};
 
 /// The standard error that is aimed at, as a share of the effective capacity.
 const PRECISION: f64 = 0.003;
@@ -48,17 +48,34 @@ pub fn effective_capacity(
 ) -> Option<EffectiveCapacity> {
     let mut rows = network.sides().iter().flat_map(|side| side.rows());
     if rows.all(|row| row.len() <= 1) {
-        // No two tasks interfere.
-        let size = network.task_count();
-        return Some(EffectiveCapacity {
-            value: size as f64,
-            size,
-            sem: 0.0,
-            exact: true,
-        });
+        return Some(without_interference(network.task_count()));
     }
-    let sets = Sets::of(network, simd);
-    let (_, mut chances) = count_small_sets(&sets, COUNTING_WORK, is_past_peak, monitor)?;
+    of_sets(&Sets::of(network, simd), monitor)
+}
+
+/// The same for any interference graph.
+pub fn effective_capacity_of_graph(
+    graph: &Graph,
+    simd: Level,
+    monitor: &Monitor,
+) -> Option<EffectiveCapacity> {
+    match graph.edge_count() {
+        0 => Some(without_interference(graph.vertex_count())),
+        _ => of_sets(&Vertices::of(graph).sets(simd), monitor),
+    }
+}
+
+fn without_interference(size: usize) -> EffectiveCapacity {
+    EffectiveCapacity {
+        value: size as f64,
+        size,
+        sem: 0.0,
+        exact: true,
+    }
+}
+
+fn of_sets(sets: &Sets, monitor: &Monitor) -> Option<EffectiveCapacity> {
+    let (_, mut chances) = count_small_sets(sets, COUNTING_WORK, is_past_peak, monitor)?;
     let counted = chances.len();
     if is_past_peak(&chances) {
         return Some(peak(&chances, true));

@@ -1,14 +1,14 @@
 //! The expected capacity within γ random tasks (Petri et al. 2021): the mean size of the largest
 //! independent set among them. The tasks that were not drawn still carry indirect interference.
 
-use super::{Options, Stage};
+use super::{Options, Stage, Tasks};
 use crate::neural::Estimate;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::HashMap;
 use stroop_kernels::chance::{capacity_of_prefixes, capacity_of_subsets};
 use stroop_kernels::random::Stream;
-use stroop_kernels::{Graph, Monitor, Network, Settings, Task, solve_graph};
+use stroop_kernels::{Graph, Monitor, Settings, Task, solve_graph};
 
 /// The most tasks of which every subset is tried.
 const MAX_ENUMERATED: usize = 20;
@@ -48,13 +48,8 @@ pub struct Within {
 }
 
 /// Every size in a tiny network, and otherwise estimates up to its `capacity` or [`MAX_CURVE`].
-pub(super) fn curve(
-    network: &Network,
-    capacity: usize,
-    seed: u64,
-    monitor: &Monitor,
-) -> Option<Curve> {
-    let tasks: Vec<Task> = network.tasks().collect();
+pub(super) fn curve(source: Tasks, capacity: usize, seed: u64, monitor: &Monitor) -> Option<Curve> {
+    let tasks = Subsets::tasks_of(source);
     let conflict_words = |subsets: &mut Subsets| {
         let mut words = vec![0u64; subsets.chosen.len()];
         subsets.each_conflict(|a, b| {
@@ -64,7 +59,7 @@ pub(super) fn curve(
         words
     };
     if tasks.len() <= MAX_ENUMERATED {
-        let mut all = Subsets::new(network, &tasks);
+        let mut all = Subsets::new(source, &tasks);
         all.chosen.clone_from(&tasks);
         let mut subsets = 1;
         let mean = |(size, sum): (usize, u64)| {
@@ -82,7 +77,7 @@ pub(super) fn curve(
     }
     let size = capacity.min(MAX_CURVE);
     let chunk = |chunk: usize| {
-        let mut subsets = Subsets::new(network, &tasks);
+        let mut subsets = Subsets::new(source, &tasks);
         let stream = &mut Stream::keyed(&[seed, size as u64, chunk as u64]);
         let mut capacities = Vec::with_capacity(CHUNK * size);
         for _ in 0..CHUNK {
@@ -116,12 +111,12 @@ pub(super) fn curve(
 
 /// One size, from 1 to the number of tasks and [`Graph::MAX_VERTICES`]. The samples share the budget.
 pub(super) fn within(
-    network: &Network,
+    source: Tasks,
     size: usize,
     options: &Options,
     monitor: &Monitor,
 ) -> Option<Within> {
-    let tasks: Vec<Task> = network.tasks().collect();
+    let tasks = Subsets::tasks_of(source);
     // A node of the search on a graph takes time in proportion to its size.
     let budget = options.settings.budget / (WITHIN_SAMPLES * size.div_ceil(8)) as u64;
     let settings = Settings {
@@ -130,7 +125,7 @@ pub(super) fn within(
     };
     let stage = Stage::new("solving random subsets", WITHIN_SAMPLES, monitor);
     let solve = |sample: usize| {
-        let mut subsets = Subsets::new(network, &tasks);
+        let mut subsets = Subsets::new(source, &tasks);
         subsets.draw(
             size,
             &mut Stream::keyed(&[options.seed, size as u64, sample as u64]),
@@ -160,9 +155,9 @@ pub(super) fn within(
     })
 }
 
-/// Draws subsets of a network's tasks, and finds which of the chosen interfere.
+/// Draws subsets of some tasks, and finds which of the chosen interfere.
 struct Subsets<'a> {
-    network: &'a Network,
+    source: Tasks<'a>,
     tasks: &'a [Task],
     chosen: Vec<Task>,
     /// The places that a partial shuffle of all the tasks has changed.
@@ -172,10 +167,25 @@ struct Subsets<'a> {
 }
 
 impl<'a> Subsets<'a> {
-    fn new(network: &'a Network, tasks: &'a [Task]) -> Subsets<'a> {
-        let last_at_output = vec![0; network.outputs().len()];
+    /// A vertex of a graph stands for a task with an input and an output of its own number.
+    fn tasks_of(source: Tasks) -> Vec<Task> {
+        let own = |input| Task {
+            input,
+            output: input,
+        };
+        match source {
+            Tasks::Network(labelled) => labelled.network.tasks().collect(),
+            Tasks::Graph(_) => (0..source.count() as u32).map(own).collect(),
+        }
+    }
+
+    fn new(source: Tasks<'a>, tasks: &'a [Task]) -> Subsets<'a> {
+        let last_at_output = match source {
+            Tasks::Network(labelled) => vec![0; labelled.network.outputs().len()],
+            Tasks::Graph(_) => Vec::new(),
+        };
         Subsets {
-            network,
+            source,
             tasks,
             chosen: Vec::new(),
             moved: HashMap::new(),
@@ -202,12 +212,24 @@ impl<'a> Subsets<'a> {
                 visit(a, b);
             }
         };
+        let network = match self.source {
+            Tasks::Network(labelled) => &labelled.network,
+            Tasks::Graph(listed) => {
+                for (a, task) in self.chosen.iter().enumerate() {
+                    let row = listed.graph.neighbours(task.input as usize);
+                    (0..a)
+                        .filter(|&b| row[self.chosen[b].input as usize])
+                        .for_each(|b| visit(a, b));
+                }
+                return;
+            }
+        };
         let link = |(task, place): (&Task, u32)| {
             std::mem::replace(&mut self.last_at_output[task.output as usize], place)
         };
         let earlier: Vec<u32> = self.chosen.iter().zip(1..).map(link).collect();
         for (a, task) in self.chosen.iter().enumerate() {
-            let outputs = self.network.inputs().neighbours(task.input as usize);
+            let outputs = network.inputs().neighbours(task.input as usize);
             if outputs.len() > 16 * self.chosen.len() {
                 let is_fed = |&b: &usize| outputs.binary_search(&self.chosen[b].output).is_ok();
                 (0..self.chosen.len())

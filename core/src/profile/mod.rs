@@ -9,20 +9,21 @@ mod expected;
 mod null;
 mod pieces;
 mod rounds;
+mod tasks;
 mod what_if;
 
-pub use check::{Conflict, NamedTask, UnknownTask, Verdict, check, conflicts, find_task};
+pub use check::{Clash, Conflict, NamedTask, Verdict, check, conflicts};
 pub use counts::{Count, PairCounts};
-pub use effective::{EffectiveCapacity, effective_capacity};
+pub use effective::{EffectiveCapacity, effective_capacity, effective_capacity_of_graph};
 pub use expected::Within;
 pub use null::{Comparison, Null};
 pub use stroop_kernels::count::{CountError, DEFAULT_STATES};
+pub use tasks::Tasks;
 pub use what_if::{Change, Edit};
 
 use crate::fault::{Fault, Faulty};
-use crate::labels::LabelledNetwork;
 use chances::Chances;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use std::sync::atomic::{AtomicU64, Ordering};
 use stroop_kernels::{Graph, Monitor, Network, Progress, Settings, solve};
 
@@ -86,6 +87,9 @@ pub enum ProfileError {
         /// The limit.
         most: usize,
     },
+    /// A comparison was asked for that changes a network's pathways.
+    #[error("--null and --what-if take a network of one layer, but this is {0}")]
+    NotOneLayer(&'static str),
     /// The monitor stopped the work.
     #[error("the profile was cancelled")]
     Cancelled,
@@ -137,8 +141,8 @@ pub struct Profile<'a> {
     pub exact_up_to: usize,
     /// The largest γ·p_γ.
     pub peak: EffectiveCapacity,
-    #[serde(rename = "tasks", serialize_with = "serialize_tasks")]
-    labelled: &'a LabelledNetwork,
+    /// The tasks, in the order of the pair counts.
+    pub tasks: Tasks<'a>,
     /// The number of independent sets of each size, as far as they were counted.
     pub sets_by_size: Vec<Count>,
     /// The chance that γ random tasks are independent, as far as it is known or can be estimated.
@@ -171,22 +175,14 @@ pub struct Profile<'a> {
     pub pair_counts: Option<PairCounts>,
 }
 
-fn serialize_tasks<S: Serializer>(labelled: &LabelledNetwork, out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(
-        labelled
-            .network
-            .tasks()
-            .map(|task| labelled.task_json(task)),
-    )
-}
-
-/// Profiles a network of any size, on the current rayon pool. Weights play no part.
+/// Profiles a network of any size or a graph, on the current rayon pool. Weights play no part.
 ///
 /// ```
 /// use stroop_core::kernels::{Monitor, Network};
+/// use stroop_core::labels::LabelledNetwork;
 /// use stroop_core::profile::{Options, profile};
 ///
-/// let network = Network::from_rows(3, [[0, 1], [1, 2], [2, 0]])?.into();
+/// let network = LabelledNetwork::from(Network::from_rows(3, [[0, 1], [1, 2], [2, 0]])?);
 /// let profile = profile(&network, &Options::default(), &Monitor::default())?;
 /// assert_eq!(profile.capacity, Some(2));
 /// // Three of the fifteen pairs of tasks are independent.
@@ -194,15 +190,20 @@ fn serialize_tasks<S: Serializer>(labelled: &LabelledNetwork, out: S) -> Result<
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn profile<'a>(
-    labelled: &'a LabelledNetwork,
+    tasks: impl Into<Tasks<'a>>,
     options: &Options,
     monitor: &Monitor,
 ) -> Result<Profile<'a>, ProfileError> {
-    let network = &labelled.network;
+    let tasks = tasks.into();
+    if let Tasks::Graph(listed) = tasks
+        && (options.null.is_some() || options.what_if)
+    {
+        return Err(ProfileError::NotOneLayer(listed.structure.kind()));
+    }
     if let Some(count) = options.null.filter(|count| !(1..=MAX_NULL).contains(count)) {
         return Err(ProfileError::Null(count));
     }
-    let most = network.task_count().min(Graph::MAX_VERTICES);
+    let most = tasks.count().min(Graph::MAX_VERTICES);
     if let Some(&size) = options
         .within
         .iter()
@@ -210,7 +211,7 @@ pub fn profile<'a>(
     {
         return Err(ProfileError::Within { size, most });
     }
-    let counts = counts::count(network, options.states, monitor);
+    let counts = counts::count(tasks, options.states, monitor);
     let pair_counts = match &counts {
         Ok(counts) if options.pairs => Some(PairCounts::from_counts(counts, monitor)?),
         Err(CountError::Cancelled) => return Err(ProfileError::Cancelled),
@@ -219,10 +220,10 @@ pub fn profile<'a>(
         _ => None,
     };
     let chances = match counts {
-        Ok(counts) => Some(Chances::counted(counts.by_size(), network.task_count())),
-        Err(_) => Chances::by_pieces(network, options, monitor),
+        Ok(counts) => Some(Chances::counted(counts.by_size(), tasks.count())),
+        Err(_) => Chances::uncounted(tasks, options, monitor),
     };
-    let profile = chances.and_then(|chances| complete(labelled, chances, options, monitor));
+    let profile = chances.and_then(|chances| complete(tasks, chances, options, monitor));
     // Pair counts that are only missing because of the monitor must not pass for out of reach.
     let profile = profile
         .filter(|_| !monitor.is_cancelled())
@@ -235,16 +236,20 @@ pub fn profile<'a>(
 
 /// The rest of the profile, or `None` if cancelled.
 fn complete<'a>(
-    labelled: &'a LabelledNetwork,
+    tasks: Tasks<'a>,
     chances: Chances,
     options: &Options,
     monitor: &Monitor,
 ) -> Option<Profile<'a>> {
-    let (network, [lower, upper]) = (&labelled.network, chances.capacity);
+    let [lower, upper] = chances.capacity;
+    let labelled = match tasks {
+        Tasks::Network(labelled) => Some(labelled),
+        Tasks::Graph(_) => None,
+    };
     let capacity = (lower == upper).then_some(lower);
-    let expected = expected::curve(network, lower, options.seed, monitor)?;
+    let expected = expected::curve(tasks, lower, options.seed, monitor)?;
     let within = options.within.iter();
-    let within = within.map(|&size| expected::within(network, size, options, monitor));
+    let within = within.map(|&size| expected::within(tasks, size, options, monitor));
     let p_gamma = chances.each(effective::probability);
     let relative_sem = chances.each(|chance| chance.relative_sem.unwrap_or(0.0));
     Some(Profile {
@@ -254,7 +259,7 @@ fn complete<'a>(
         exact: chances.exact_up_to() == upper,
         exact_up_to: chances.exact_up_to(),
         peak: chances.peak(),
-        labelled,
+        tasks,
         p_gamma_sem: p_gamma
             .iter()
             .zip(&relative_sem)
@@ -273,9 +278,9 @@ fn complete<'a>(
         expected_capacity_sem: expected.sems,
         expected_capacity_exact: expected.exact,
         within: within.collect::<Option<_>>()?,
-        null: match options.null {
-            Some(count) => Some(null::compare(
-                network,
+        null: match labelled.zip(options.null) {
+            Some((labelled, count)) => Some(null::compare(
+                &labelled.network,
                 [lower, upper],
                 count,
                 options,
@@ -283,14 +288,14 @@ fn complete<'a>(
             )?),
             None => None,
         },
-        what_if: match options.what_if {
-            true => Some(what_if::rank(
+        what_if: match labelled.filter(|_| options.what_if) {
+            Some(labelled) => Some(what_if::rank(
                 labelled,
                 capacity,
                 &options.settings,
                 monitor,
             )?),
-            false => None,
+            None => None,
         },
         pair_counts: None,
     })

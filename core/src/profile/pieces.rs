@@ -3,9 +3,9 @@
 //! Tasks of different pieces never interfere. So the counts by size, read as a polynomial, are the
 //! product of the pieces' counts.
 
-use super::CountError;
 use super::counts::{count, ratio};
 use super::effective::logarithm;
+use super::{CountError, Tasks};
 use std::f64::consts::LN_2;
 use stroop_kernels::chance::Chance;
 use stroop_kernels::count::{BigUint, MAX_VERTICES, add_piece};
@@ -113,7 +113,7 @@ fn count_piece(piece: &Network, states: &mut usize, monitor: &Monitor) -> Option
     if *states == 0 {
         return None;
     }
-    let counts = count(piece, *states, monitor);
+    let counts = count(Tasks::Network(&piece.clone().into()), *states, monitor);
     *states = match &counts {
         Ok(counts) => states.saturating_sub(counts.states()),
         Err(CountError::Vertices(_)) => *states,

@@ -2,6 +2,7 @@
 
 use crate::data::{BadData, EdgeList, Hints, Matrix, Reading};
 use crate::labels::{LabelledGraph, LabelledNetwork};
+use crate::structure::Structure;
 use std::ops::Range;
 use stroop_kernels::Graph;
 
@@ -65,9 +66,14 @@ impl Layout {
 
     /// The network in the table.
     pub fn network(self, hints: &Hints) -> Result<Reading<LabelledNetwork>, BadData> {
+        self.structure(hints)?.network()
+    }
+
+    /// That network, or else the deep one or the undirected graph.
+    pub fn structure(self, hints: &Hints) -> Result<Reading<Structure>, BadData> {
         self.read(|data| match data {
-            Data::Matrix(matrix) => matrix.network(hints),
-            Data::List(list) => list.network(hints),
+            Data::Matrix(matrix) => matrix.structure(hints),
+            Data::List(list) => list.structure(hints),
         })
     }
 

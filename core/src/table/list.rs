@@ -112,9 +112,34 @@ impl Columns {
         }
     }
 
+    /// The columns of a deep network's hidden components, from the input to the output. Where one of
+    /// the ends is such a column, the user has asked for a single layer.
+    fn hidden(&self, table: &Table, width: usize) -> Result<Vec<usize>, BadData> {
+        let is_hidden = |at: &usize| heading(self.heading(table, *at)) == Some(Heading::Hidden);
+        let mut hidden = Vec::from_iter((0..width).filter(is_hidden));
+        let number = |&at: &usize| {
+            let digits = self.heading(table, at).matches(char::is_numeric);
+            String::from_iter(digits).parse::<u64>().ok()
+        };
+        let [input, output] = self.ends;
+        if self.ends.iter().any(is_hidden) {
+            hidden.clear();
+        } else if input > output {
+            hidden.reverse();
+        }
+        hidden.sort_by_key(number);
+        let is_between = |&at: &usize| (input.min(output)..input.max(output)).contains(&at);
+        let is_ordered = hidden.is_sorted_by(|a, b| number(a) < number(b));
+        (is_ordered || hidden.iter().all(is_between))
+            .then_some(hidden)
+            .ok_or(BadData::HiddenOrder)
+    }
+
     pub fn read(&self, table: &Table, hints: &Hints) -> Result<List, BadData> {
         let (width, decimal_commas) = (self.width(table), table.has_decimal_commas());
-        let is_used = |at: usize| self.ends.contains(&at) || self.weight == Some(at);
+        let hidden = self.hidden(table, width)?;
+        let is_used =
+            |at: usize| self.ends.contains(&at) || self.weight == Some(at) || hidden.contains(&at);
         let others = (self.index..width).filter(|&at| !is_used(at));
         let mut ignored: Vec<_> = others
             .map(|at| Ignored {
@@ -122,15 +147,8 @@ impl Columns {
                 ..Ignored::default()
             })
             .collect();
-        let is_hidden = |at: &usize| heading(self.heading(table, *at)) == Some(Heading::Hidden);
-        if let Some(at) = (0..width)
-            .filter(is_hidden)
-            .find(|_| !self.ends.iter().any(is_hidden))
-        {
-            return Err(BadData::Hidden(excerpt(self.heading(table, at))));
-        }
         // Between blanks, a missing cell would move the later ones left.
-        let last = self.ends.into_iter().chain(self.weight).max().unwrap_or(0);
+        let last = (0..width).rfind(|&at| is_used(at)).unwrap_or(0);
         let needs_all = table.is_split_at_blanks() && ignored.iter().any(|other| other.at < last);
         let is_ticked = self.weight.is_some_and(|at| {
             let cells = table.column(at, self.header);
@@ -167,6 +185,13 @@ impl Columns {
             let nodes = edges
                 .add(&names[0], &names[1], weight)
                 .map_err(|fault| (None, fault))?;
+            for &at in &hidden {
+                let passed = match row.cell(at) {
+                    cell if cell::is_missing(cell) => Err(BadData::MissingHidden),
+                    cell => edges.pass_through(&cell::label(cell)),
+                };
+                passed.map_err(|fault| (Some(at), fault))?;
+            }
             lines.resize(edges.names().len(), row.line);
             if table.frame.is_some() {
                 is_seen.resize(lines.len(), [false; 2]);

@@ -73,7 +73,12 @@ impl Table<'_> {
         } else {
             Ends::InputOutput
         };
-        columns.weight = self.weight_column(&columns);
+        let is_reward = |&at: &usize| {
+            let title = columns.heading(self, at).trim_end_matches(['s', 'S']);
+            hints.has_rewards && title.eq_ignore_ascii_case("reward")
+        };
+        let reward = (0..columns.width(self)).find(is_reward);
+        columns.weight = reward.or_else(|| self.weight_column(&columns));
         Some(columns)
     }
 

@@ -105,7 +105,7 @@ impl Trial<'_, '_> {
         let is_undirected = hints.format == Some(Format::Undirected);
         let is_graph = |(_, matrix): (&Grid, &Matrix)| {
             matrix.shape()[0] == matrix.shape()[1]
-                && (!is_undirected || matrix.is_bipartite_graph())
+                && (!is_undirected || matrix.as_undirected().is_some())
         };
         if self.is_graph && fits.iter().any(|fit| fit.matrix().is_none()) {
             fits.retain(|fit| fit.matrix().is_none_or(is_graph));

@@ -15,9 +15,9 @@ pub(super) fn check(list: &EdgeList, lines: &[usize], is_headed: bool) -> Result
     {
         return Ok(());
     }
-    for side in 0..2 {
+    for level in 0..list.level_count() {
         let mut is_seen = vec![false; lines.len()];
-        let nodes = list.edges().map(|ends| ends[side] as usize);
+        let nodes = list.mentioned_at(level).map(|node| node as usize);
         let nodes = nodes.filter(|&node| !std::mem::replace(&mut is_seen[node], true));
         let names: Vec<_> = nodes
             .map(|node| (list.names()[node].as_str(), lines[node]))

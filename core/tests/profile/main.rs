@@ -1,6 +1,7 @@
 //! Profiles against brute force, exact counts and closed forms.
 
 mod estimates;
+mod graphs;
 mod null;
 mod skewed;
 mod what_if;

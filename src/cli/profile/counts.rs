@@ -1,7 +1,9 @@
 //! Prints a profile's capacity, its table by size and its pair counts.
 
-use crate::formats::{LabelledNetwork, spreadsheet_text};
-use crate::profile::{PairCounts, Profile};
+use crate::cli::Origin;
+use crate::formats::spreadsheet_text;
+use crate::profile::{PairCounts, Profile, Tasks};
+use crate::structure::Structure;
 use comfy_table::{CellAlignment, Table, presets};
 use std::io::{self, Write};
 
@@ -13,17 +15,18 @@ const EVERY_SIZE_UP_TO: usize = 40;
 
 pub fn print_summary(
     out: &mut impl Write,
-    title: &str,
-    labelled: &LabelledNetwork,
+    origin: &Origin,
+    structure: &Structure,
     profile: &Profile,
 ) -> io::Result<()> {
-    let network = &labelled.network;
-    let [inputs, outputs] = network.sides().each_ref().map(|side| side.len());
-    let tasks = network.task_count();
-    writeln!(
-        out,
-        "{title}: {inputs} inputs, {outputs} outputs, {tasks} tasks"
-    )?;
+    let size = |(count, [_, name]): (usize, [&str; 2])| {
+        format!("{count} {}", name.trim_start_matches("weighted "))
+    };
+    let (sizes, tasks) = (
+        Vec::from_iter(structure.sizes().into_iter().map(size)),
+        profile.tasks.count(),
+    );
+    writeln!(out, "{origin}: {}", sizes.join(", "))?;
     match profile.capacity {
         Some(capacity) => writeln!(out, "capacity {capacity}")?,
         None => writeln!(
@@ -129,12 +132,8 @@ fn print_sizes(out: &mut impl Write, profile: &Profile) -> io::Result<()> {
     Ok(())
 }
 
-pub fn print_pairs(
-    out: &mut impl Write,
-    labelled: &LabelledNetwork,
-    profile: &Profile,
-) -> io::Result<()> {
-    let tasks = labelled.network.task_count();
+pub fn print_pairs(out: &mut impl Write, profile: &Profile) -> io::Result<()> {
+    let tasks = profile.tasks.count();
     if tasks > MAX_TABULATED_TASKS && profile.exact {
         return writeln!(
             out,
@@ -149,14 +148,14 @@ pub fn print_pairs(
         "\nIndependent sets of two or more tasks that hold each pair (diagonal: that hold the task)\n"
     )?;
     let row = |(a, task)| {
-        let name = format!("{:>2}  {}", a + 1, labelled.task_name(task));
+        let name = format!("{:>2}  {}", a + 1, task);
         let counts = (0..tasks).map(|b| pairs.get(a, b).to_string());
         [name].into_iter().chain(counts).collect()
     };
     let header = [String::new()]
         .into_iter()
         .chain((1..=tasks).map(|task| task.to_string()));
-    let rows = labelled.network.tasks().enumerate().map(row);
+    let rows = profile.tasks.names().into_iter().enumerate().map(row);
     writeln!(out, "{}", table(Vec::from_iter(header), rows, 1))
 }
 
@@ -200,13 +199,13 @@ pub fn table(
     table.trim_fmt()
 }
 
-pub fn print_csv(
-    out: &mut impl Write,
-    labelled: &LabelledNetwork,
-    pairs: &PairCounts,
-) -> io::Result<()> {
-    let name = |task| spreadsheet_text(&labelled.task_name(task)).into_owned();
-    let names: Vec<String> = labelled.network.tasks().map(name).collect();
+pub fn print_csv(out: &mut impl Write, tasks: Tasks, pairs: &PairCounts) -> io::Result<()> {
+    let names = Vec::from_iter(
+        tasks
+            .names()
+            .iter()
+            .map(|name| spreadsheet_text(name).into_owned()),
+    );
     writeln!(out, "task,{}", names.join(","))?;
     for (a, name) in names.iter().enumerate() {
         write!(out, "{name}")?;

@@ -4,18 +4,17 @@ mod comparisons;
 mod counts;
 mod sets;
 
-use super::Failure;
 use super::input::InputArgs;
 use super::progress::shown;
 use super::solver::SolverFlags;
-use crate::formats::{Contents, LabelledNetwork, read_networks};
-use crate::kernels::{self, Monitor, Settings, Task};
+use super::{Failure, Origin, SubjectArgs};
+use crate::kernels::{self, Monitor, Path, Settings, Task};
 use crate::plot;
 use crate::plot::profile::{self as figures, MAX_DRAWN_TASKS, MAX_MAPPED_TASKS};
-use crate::profile::{self, DEFAULT_STATES, Options, PairCounts};
+use crate::profile::{self, DEFAULT_STATES, Options, PairCounts, Tasks};
+use crate::structure::Structure;
 use crate::sweep::parse_count;
 use serde::Serialize;
-use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -26,7 +25,9 @@ Examples:
   stroop profile tasks.csv --heat-map profile.png --draw graphs.png
   stroop profile tasks.csv --check color:speech word:keypress
   stroop profile tasks.csv --maximal | head
-  stroop profile tasks.csv --pairs > pairs.csv";
+  stroop profile tasks.csv --pairs > pairs.csv
+  stroop profile --layers first.csv second.csv
+  stroop profile --graph conflicts.col";
 
 /// The flags that print something other than the profile.
 const OTHER_OUTPUTS: [&str; 3] = ["check", "maximal", "pairs"];
@@ -37,7 +38,11 @@ const OTHER_OUTPUTS: [&str; 3] = ["check", "maximal", "pairs"];
 #[command(mut_arg("budget", |budget| budget.help("The most search nodes to spend on one network; beyond it you get bounds [default: 1e8]")))]
 pub struct Args {
     /// A matrix (text, .npy, .mat or FILE.mat:VARIABLE) or an edge list; `-` is standard input
-    file: PathBuf,
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// What the files stand for.
+    #[command(flatten)]
+    pub subject: SubjectArgs,
     /// Print JSON: an object per network, or with --maximal a list per line
     #[arg(long)]
     json: bool,
@@ -85,10 +90,6 @@ pub struct Args {
 }
 
 impl Args {
-    fn refuse(&self, message: impl Display) -> Failure {
-        Failure::usage(format!("{}: {message}", self.file.display()))
-    }
-
     fn options(&self, tasks: usize) -> Result<Options, Failure> {
         let pairs = self.pairs || self.heat_map.is_some();
         let budget = self
@@ -113,77 +114,85 @@ impl Args {
 }
 
 pub(super) fn run(args: Args) -> Result<(), Failure> {
-    let Contents { items, is_stack } = read_networks(&args.file, &args.input.hints())?;
+    if args.files.len() > 1 && !args.subject.layers {
+        return Err(Failure::usage(
+            "a profile is of one file, or with --layers of one for each layer",
+        ));
+    }
+    let subjects = args.subject.read(&args.files, &args.input.hints())?;
     let needs_one = args.maximal || args.pairs || args.draw.is_some() || args.heat_map.is_some();
-    if needs_one && items.len() > 1 {
-        return Err(args.refuse(format!(
-            "this is a stack of {} networks, but --maximal, --pairs, --draw and --heat-map take one",
-            items.len()
+    if needs_one && subjects.len() > 1 {
+        return Err(Failure::usage(format!(
+            "{}: this is a stack of {} networks, but --maximal, --pairs, --draw and --heat-map take one",
+            args.files[0].display(),
+            subjects.len()
         )));
     }
     args.solver.pool()?.install(|| {
         let mut out = BufWriter::new(io::stdout().lock());
-        for (index, labelled) in items.iter().enumerate() {
-            if index > 0 && !args.json {
+        for (origin, structure) in &subjects {
+            if origin.index > Some(0) && !args.json {
                 writeln!(out)?;
             }
-            describe(
-                &mut out,
-                &args,
-                is_stack.then_some(index),
-                labelled,
-                &Monitor::default(),
-            )?;
+            describe(&mut out, &args, origin, structure, &Monitor::default())?;
             out.flush()?;
         }
         Ok(())
     })
 }
 
-/// Writes what the flags ask about one network, which has an `index` if it is part of a stack.
+/// Writes what the flags ask about one network or graph.
 pub fn describe(
     out: &mut impl Write,
     args: &Args,
-    index: Option<usize>,
-    labelled: &LabelledNetwork,
+    origin: &Origin,
+    structure: &Structure,
     monitor: &Monitor,
 ) -> Result<(), Failure> {
-    let place = index.map_or_else(String::new, |index| format!("[{index}]"));
-    let title = format!("{}{place}", args.file.display());
-    let refuse = |cause: &dyn Display| Failure::usage(format!("{title}: {cause}"));
-    check_figures(args, labelled.network.task_count())?;
-    let verdict = profile::check(labelled, &args.check).map_err(|error| refuse(&error))?;
-    draw(args, labelled, &verdict.tasks, monitor)?;
-    if !verdict.tasks.is_empty() {
+    check_figures(args, origin, structure.task_count())?;
+    let verdict = (!args.check.is_empty()).then(|| profile::check(structure, &args.check));
+    let verdict = verdict.transpose().map_err(|cause| origin.refuse(cause))?;
+    let checked = verdict.as_ref().map_or(&[][..], |verdict| &verdict.tasks);
+    draw(args, origin, structure, checked, monitor)?;
+    if let Some(verdict) = &verdict {
         if args.json {
-            return Ok(print_json(out, index, &verdict)?);
+            return Ok(print_json(out, origin.index, verdict)?);
         }
-        if index.is_some() {
-            write!(out, "{title}: ")?;
+        if origin.index.is_some() {
+            write!(out, "{origin}: ")?;
         }
-        return Ok(sets::print_verdict(out, labelled, &verdict)?);
+        return Ok(sets::print_verdict(out, structure, verdict)?);
     }
+    let listed;
+    let tasks = match structure {
+        Structure::Network(labelled) => Tasks::Network(labelled),
+        _ => {
+            listed = structure
+                .task_graph()
+                .map_err(|cause| origin.refuse(cause))?;
+            Tasks::Graph(&listed)
+        }
+    };
     if args.maximal {
-        let graph =
-            kernels::interference_graph(&labelled.network).map_err(|error| refuse(&error))?;
-        return Ok(sets::print_maximal(out, labelled, &graph, args.json)?);
+        let graph = tasks.graph().map_err(|cause| origin.refuse(cause))?;
+        return Ok(sets::print_maximal(out, tasks, &graph, args.json)?);
     }
-    let options = args.options(labelled.network.task_count())?;
+    let options = args.options(tasks.count())?;
     let profile = shown(monitor, |monitor| {
-        profile::profile(labelled, &options, monitor)
+        profile::profile(tasks, &options, monitor)
     });
-    let profile = profile.map_err(|error| refuse(&error))?;
+    let profile = profile.map_err(|cause| origin.refuse(cause))?;
     if let Some(pairs) = &profile.pair_counts {
-        draw_heat_map(args, labelled, pairs)?;
+        draw_heat_map(args, tasks, pairs)?;
         if args.pairs {
-            return Ok(counts::print_csv(out, labelled, pairs)?);
+            return Ok(counts::print_csv(out, tasks, pairs)?);
         }
     }
     if args.json {
-        return Ok(print_json(out, index, &profile)?);
+        return Ok(print_json(out, origin.index, &profile)?);
     }
-    counts::print_summary(out, &title, labelled, &profile)?;
-    counts::print_pairs(out, labelled, &profile)?;
+    counts::print_summary(out, origin, structure, &profile)?;
+    counts::print_pairs(out, &profile)?;
     if let Some(null) = &profile.null {
         comparisons::print_null(out, null)?;
     }
@@ -209,7 +218,7 @@ fn print_json(
     writeln!(out)
 }
 
-fn check_figures(args: &Args, tasks: usize) -> Result<(), Failure> {
+fn check_figures(args: &Args, origin: &Origin, tasks: usize) -> Result<(), Failure> {
     if args.draw.is_some() && args.draw == args.heat_map {
         return Err(Failure::usage("--draw and --heat-map need a file each"));
     }
@@ -219,9 +228,9 @@ fn check_figures(args: &Args, tasks: usize) -> Result<(), Failure> {
     ] {
         let Some(path) = path else { continue };
         plot::check_target(path)?;
-        crate::atomic::check_not_input([path], [&args.file])?;
+        crate::atomic::check_not_input([path], &args.files)?;
         if !(1..=limit).contains(&tasks) {
-            return Err(args.refuse(format!(
+            return Err(origin.refuse(format!(
                 "the network has {tasks} tasks, and {flag} takes 1 to {limit}"
             )));
         }
@@ -231,32 +240,38 @@ fn check_figures(args: &Args, tasks: usize) -> Result<(), Failure> {
 
 fn draw(
     args: &Args,
-    labelled: &LabelledNetwork,
-    checked: &[Task],
+    origin: &Origin,
+    structure: &Structure,
+    checked: &[Path],
     monitor: &Monitor,
 ) -> Result<(), Failure> {
     let Some(path) = &args.draw else {
         return Ok(());
+    };
+    let Structure::Network(labelled) = structure else {
+        let kind = structure.kind();
+        return Err(origin.refuse(format!(
+            "--draw takes a network of one layer, but this is {kind}"
+        )));
+    };
+    let task = |ends: &Path| Task {
+        input: ends[0],
+        output: ends[1],
     };
     let (chosen, name) = match checked {
         [] => {
             let solution = kernels::solve(&labelled.network, &Settings::default(), monitor);
             (solution.witness, "a largest independent set")
         }
-        _ => (checked.to_vec(), "checked tasks"),
+        _ => (checked.iter().map(task).collect(), "checked tasks"),
     };
     Ok(figures::graphs(labelled, &chosen, name).save(path, args.style)?)
 }
 
-fn draw_heat_map(
-    args: &Args,
-    labelled: &LabelledNetwork,
-    pairs: &PairCounts,
-) -> Result<(), Failure> {
+fn draw_heat_map(args: &Args, tasks: Tasks, pairs: &PairCounts) -> Result<(), Failure> {
     let Some(path) = &args.heat_map else {
         return Ok(());
     };
-    let name = |task| figures::drawn_name(labelled, task);
-    let names: Vec<_> = labelled.network.tasks().map(name).collect();
+    let names = Vec::from_iter(tasks.names().iter().map(|name| name.replace(" -> ", "→")));
     Ok(figures::pairs(pairs, &names).save(path, args.style)?)
 }

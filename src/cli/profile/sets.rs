@@ -1,26 +1,22 @@
 //! Prints sets of tasks: the maximal ones, or the verdict on a given one.
 
-use crate::formats::LabelledNetwork;
 use crate::kernels::count::maximal_sets;
 use crate::kernels::{Graph, Interference};
-use crate::profile::Verdict;
-use serde_json::json;
+use crate::profile::{Clash, Tasks, Verdict};
+use crate::structure::Structure;
+use serde_json::{Value, json};
 use std::io::{self, Write};
 
 pub fn print_maximal(
     out: &mut impl Write,
-    labelled: &LabelledNetwork,
+    tasks: Tasks,
     graph: &Graph,
     as_json: bool,
 ) -> io::Result<()> {
-    let name = |task| {
-        if as_json {
-            json!(labelled.task_json(task)).to_string()
-        } else {
-            labelled.task_name(task)
-        }
+    let names = match json!(tasks) {
+        Value::Array(tasks) if as_json => tasks.iter().map(Value::to_string).collect(),
+        _ => tasks.names(),
     };
-    let names: Vec<String> = labelled.network.tasks().map(name).collect();
     let [start, separator, end] = if as_json {
         ["[", ",", "]\n"]
     } else {
@@ -42,28 +38,34 @@ pub fn print_maximal(
 
 pub fn print_verdict(
     out: &mut impl Write,
-    labelled: &LabelledNetwork,
+    structure: &Structure,
     verdict: &Verdict,
 ) -> io::Result<()> {
-    let conflicts = &verdict.conflicts;
-    let verdict = if conflicts.is_empty() {
+    let can = if verdict.clashes.is_empty() {
         "can"
     } else {
         "cannot"
     };
-    writeln!(out, "These tasks {verdict} run together.")?;
-    for conflict in conflicts {
-        let [a, b] = conflict.tasks;
-        let cause = match conflict.interference {
-            Interference::Divergent => {
-                format!("both read {}", labelled.inputs.name(a.input as usize))
-            }
-            Interference::Convergent => {
-                format!("both drive {}", labelled.outputs.name(a.output as usize))
-            }
-            Interference::Indirect(link) => format!("{} links them", labelled.task_name(link)),
+    writeln!(out, "These tasks {can} run together.")?;
+    let levels = structure.levels();
+    for &Clash { places, cause } in &verdict.clashes {
+        let [a, b] = places.map(|place| structure.task_name(&verdict.tasks[place]));
+        let Some((layer, conflict)) = cause else {
+            writeln!(out, "  {a} and {b} interfere")?;
+            continue;
         };
-        let [a, b] = [a, b].map(|task| labelled.task_name(task));
+        let name = |side: usize, component: u32| levels[layer + side].0.name(component as usize);
+        let cause = match conflict.interference {
+            Interference::Divergent => format!("both read {}", name(0, conflict.tasks[0].input)),
+            Interference::Convergent => format!("both drive {}", name(1, conflict.tasks[0].output)),
+            Interference::Indirect(link) => {
+                format!(
+                    "{} -> {} links them",
+                    name(0, link.input),
+                    name(1, link.output)
+                )
+            }
+        };
         writeln!(
             out,
             "  {a} and {b}: {} interference ({cause})",

@@ -17,6 +17,7 @@ const NO_HINTS: Hints = Hints {
     separator: None,
     threshold: None,
     has_tolerance: false,
+    has_rewards: false,
 };
 
 fn as_format(format: Format) -> Hints {
@@ -40,7 +41,7 @@ fn file() -> &'static Path {
 }
 
 fn read(text: &str, hints: &Hints) -> Result<LabelledNetwork, String> {
-    let reading = network::parse_network(text, hints);
+    let reading = network::parse_structure(text, hints).and_then(|reading| Ok(reading.network()?));
     Ok(reading
         .map_err(|flaw| flaw.in_file(file()).to_string())?
         .value)

@@ -1,4 +1,4 @@
-//! Capacity as curves: against P at fixed N, and against N at fixed P or P/N.
+//! Capacity as curves: against P at fixed N, against N at fixed P or P/N, and against depth.
 
 use super::grid::{
     Grid, grid_axis, growth_axis, height_axis, is_displaced, is_geometric, some_sizes,
@@ -178,6 +178,56 @@ fn scaling_of<'a>(summary: &'a Summary, symbol: &str) -> Panels<'a> {
         heights,
         measure: summary.measure(),
         curves: all.into_iter().map(curve).collect(),
+    }
+}
+
+/// Whether an ensemble is one of the series that begins with the regular networks, and adds layers.
+pub fn has_depth(ensemble: Ensemble) -> bool {
+    matches!(ensemble, Ensemble::Regular | Ensemble::Deep(_))
+}
+
+/// A panel for each of a few sizes, with a curve for each P or P/N.
+pub fn depth(measures: &[&Summary]) -> Figure {
+    let groups = Vec::from_iter(measures.iter().map(|summary| depth_of(summary)));
+    match groups[0].curves.is_empty() {
+        true => Figure::message("There are no regular or deep networks to draw against depth."),
+        false => figure(measures, groups),
+    }
+}
+
+fn depth_of<'a>(summary: &'a Summary) -> Panels<'a> {
+    let all = report::curves(summary).into_iter();
+    let mut cells = Vec::from_iter(all.flat_map(|curve| {
+        let cells = curve
+            .cells
+            .into_iter()
+            .filter(|one| has_depth(one.cell.ensemble));
+        cells.map(move |one| (one.cell.n, curve.fixed, one))
+    }));
+    cells.sort_by(|a, b| {
+        (a.0, a.1)
+            .partial_cmp(&(b.0, b.1))
+            .expect("densities are numbers")
+    });
+    let mut sizes = distinct(cells.iter().map(|&(n, ..)| n.into()));
+    if summary.selection.n.is_empty() {
+        sizes = some_sizes(&sizes, MOST_SLICES);
+    }
+    cells.retain(|&(n, ..)| sizes.contains(&n.into()));
+    let layers = |one: &CellSummary| one.cell.ensemble.layers() as f64;
+    let curves = cells
+        .chunk_by(|a, b| (a.0, a.1) == (b.0, b.1))
+        .map(|cells| Curve {
+            title: Meaning::Size(cells[0].0.into()).label(),
+            meaning: Meaning::Fixed(cells[0].1),
+            cells: cells.iter().map(|&(.., one)| (layers(one), one)).collect(),
+        });
+    let depths = distinct(cells.iter().map(|&(.., one)| layers(one)));
+    Panels {
+        x: grid_axis(Axis::new("layers").whole(), &depths),
+        heights: Heights::Plain(200.0),
+        measure: summary.measure(),
+        curves: curves.collect(),
     }
 }
 

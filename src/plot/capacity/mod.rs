@@ -27,18 +27,23 @@ pub enum Kind {
     Scaling,
     /// How capacity varies between the samples of a cell
     Distribution,
+    /// Capacity against the number of layers
+    Depth,
 }
 
 impl Kind {
     /// A curve for each size or for each overlap, whichever are fewer, if they are few. Otherwise
-    /// a surface.
+    /// a surface. If both are few and the ensembles differ only in depth, a curve along that.
     pub fn suiting(summary: &Summary) -> Kind {
         let cells = || summary.cells.iter();
         let sizes = distinct(cells().map(|one| one.cell.n.into())).len();
         let named = cells().filter(|one| one.at_named_p);
         let overlaps = distinct(named.map(|one| one.cell.p.into())).len();
         let densities = distinct(cells().flat_map(|one| one.densities.iter().copied())).len();
+        let depths = distinct(cells().map(|one| one.cell.ensemble.layers() as f64)).len();
+        let is_by_depth = depths > 1 && cells().all(|one| curves::has_depth(one.cell.ensemble));
         match overlaps.max(densities) {
+            overlaps if is_by_depth && overlaps.max(sizes) <= FEW => Kind::Depth,
             overlaps if overlaps.min(sizes) > FEW => Kind::Surface,
             overlaps if overlaps <= sizes => Kind::Scaling,
             _ => Kind::Slices,
@@ -61,6 +66,7 @@ impl Kind {
         let has_overlaps = grids.iter().any(|grid| grid.overlaps.len() > 1);
         match self {
             Kind::Distribution => stacked(distribution::figure),
+            Kind::Depth => curves::depth(&measures),
             Kind::Heatmap => stacked(heatmap::figure),
             Kind::Surface if has_sizes && has_overlaps => stacked(surface::figure),
             _ if has_sizes && (self == Kind::Scaling || !has_overlaps) => {

@@ -32,7 +32,7 @@ fn try_sample(solver: &Solver, span: Span, index: u32) -> Timing {
     } else if span.capacity {
         let network = solver.network(span.cell, index);
         let (wall, before) = (Instant::now(), thread_seconds());
-        let forecast = kernels::forecast(&network, &solver.settings, never);
+        let forecast = kernels::forecast_deep(&network, &solver.settings, never);
         // The forecast goes by the wall clock, which a busy login node inflates.
         let (wall, spent) = (wall.elapsed().as_secs_f64(), thread_seconds() - before);
         let share_of_core = (spent / wall).min(1.0);

@@ -1,7 +1,10 @@
-//! `solve` and `profile`, on users' own networks.
+//! `solve`, `profile` and `rounds`, on users' own networks.
 
+mod among;
+mod deep;
 mod files;
 mod profile;
+mod rounds;
 mod solve;
 
 use crate::support::Scratch;

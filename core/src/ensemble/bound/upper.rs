@@ -9,7 +9,7 @@ use crate::ensemble::Ensemble;
 
 /// A proved upper bound on the mean capacity of the ensemble's networks, rounded up to three
 /// decimals. It bounds no single network. Only `regular`, `bernoulli` and `out-regular` have one,
-/// for N up to 10¹². It takes microseconds.
+/// for N up to 10¹², and `deep` has that of its first layer. It takes microseconds.
 ///
 /// ```
 /// use stroop_core::ensemble::{Ensemble, ensemble_upper};
@@ -20,7 +20,7 @@ use crate::ensemble::Ensemble;
 /// ```
 pub fn ensemble_upper(ensemble: Ensemble, n: usize, p: usize) -> Option<f64> {
     check_bounded_size(n, p).ok()?;
-    let sets = ExpectedSets::new(ensemble, n, p)?;
+    let sets = ExpectedSets::new(ensemble.of_layers(), n, p)?;
     let Some((first, mut log)) = first_unlikely(&sets) else {
         return Some(sets.largest as f64);
     };
