@@ -20,9 +20,23 @@ from irregular import Bounds, Pairs, by_cp_sat
 from ortools.sat.python import cp_model
 
 # N, P and the number of layers.
-DEPTH = ["10 3 2", "16 3 3", "20 3 2", "20 5 2", "20 3 5", "24 4 3", "30 3 2", "30 6 2", "30 8 3", "40 4 2"]
+DEPTH = [
+    "10 3 2",
+    "16 3 3",
+    "20 3 2",
+    "20 5 2",
+    "20 3 5",
+    "24 4 3",
+    "30 3 2",
+    "30 6 2",
+    "30 8 3",
+    "40 4 2",
+]
 ROUNDS = [
-    *(f"regular {size}" for size in ("8 3", "12 3", "12 4", "20 3", "16 5", "40 3", "30 4")),
+    *(
+        f"regular {size}"
+        for size in ("8 3", "12 3", "12 4", "20 3", "16 5", "40 3", "30 4")
+    ),
     "web 15 40 1.0",
     "sparse 200 2",
     "modules 6 6 0.4 10",
@@ -33,7 +47,9 @@ ROUNDS = [
 def deep_model(layers: Sequence[Pairs]) -> cp_model.CpModel:
     """Each layer is an induced matching, and uses the components that its neighbours do."""
     model = cp_model.CpModel()
-    used: dict[tuple[int, int], cp_model.IntVar] = defaultdict(lambda: model.new_bool_var(""))
+    used: dict[tuple[int, int], cp_model.IntVar] = defaultdict(
+        lambda: model.new_bool_var("")
+    )
     for level, edges in enumerate(layers):
         at = defaultdict(list)
         for edge in edges:
@@ -52,7 +68,9 @@ def rounds_model(tasks: Pairs) -> tuple[cp_model.CpModel, int]:
 
     The tasks at the two ends of a task are a clique, and the largest of those is put in order.
     """
-    cliques = [[other for other in tasks if other[0] == a or other[1] == b] for a, b in tasks]
+    cliques = [
+        [other for other in tasks if other[0] == a or other[1] == b] for a, b in tasks
+    ]
     graph: networkx.Graph[tuple[int, int]] = networkx.Graph()
     graph.add_nodes_from(tasks)
     for clique in cliques:
@@ -67,7 +85,8 @@ def rounds_model(tasks: Pairs) -> tuple[cp_model.CpModel, int]:
         model.add(later <= earlier)
     for clique, place in itertools.product(cliques, range(count)):
         model.add(sum(is_in[task][place] for task in clique) <= is_used[place])
-    for place, task in enumerate(max(cliques, key=len)):
+    largest = max(cliques, key=len)
+    for place, task in enumerate(largest):
         model.add(is_in[task][place] == 1)
     model.maximize(count - sum(is_used))
     return model, count
@@ -101,7 +120,9 @@ def rounds(case: str, seed: int, limit: float) -> tuple[Bounds, Bounds]:
     return by_stroop("rounds", [tasks]), theirs
 
 
-def rows(cases: Sequence[str], compare: Callable[[str], tuple[Bounds, Bounds]]) -> Iterator[Sequence[object]]:
+def rows(
+    cases: Sequence[str], compare: Callable[[str], tuple[Bounds, Bounds]]
+) -> Iterator[Sequence[object]]:
     """A row for each case, then the mean ratio over those that both solvers prove."""
     ratios = []
     for case in cases:
@@ -127,7 +148,10 @@ def main() -> None:
     compare, cases = (depth, DEPTH) if args.question == "depth" else (rounds, ROUNDS)
     print(f"seed {args.seed}\n")
     header = ["case", "stroop", "stroop (s)", "CP-SAT", "CP-SAT (s)", "ratio"]
-    print_table(header, rows(args.cases or cases, lambda case: compare(case, args.seed, args.limit)))
+    print_table(
+        header,
+        rows(args.cases or cases, lambda case: compare(case, args.seed, args.limit)),
+    )
 
 
 if __name__ == "__main__":

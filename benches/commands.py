@@ -9,10 +9,11 @@ import random
 import shlex
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from families import draw, write
 from harness import STROOP, Run, print_table, run
 
 SEED = int(sys.argv[1]) if len(sys.argv) > 1 else 2027
@@ -52,13 +53,43 @@ def write_model(path: Path, inputs: int, dice: random.Random) -> None:
     path.write_text(text + "".join(map(target.format, outputs)))
 
 
+def structures(
+    folder: Path, row: Callable[[str, Sequence[int], str], Sequence[object]]
+) -> Iterator[Sequence[object]]:
+    """Rows for deep networks, rounds, some of the tasks, and a graph with odd cycles."""
+    for n, p in ((6, 2), (24, 4), (1000, 10)):
+        cell = f"--ensemble deep:5 --n {n} --p {p} --seed {SEED} --format edges"
+        for layer in range(1, 6):
+            text = measure(f"generate {cell} --layer {layer}", folder).stdout
+            lines = [line for line in text.splitlines() if line[0].isdigit()]
+            (folder / f"{n}-{layer}.csv").write_text(
+                "\n".join(["input,output", *lines])
+            )
+    layers = " ".join(f"{{}}-{layer}.csv" for layer in range(1, 6))
+    yield row(f"solve --layers {layers} {SOLVER}", (6, 24, 1000), "inputs, five layers")
+    for size in (10, 100, 1000):
+        tasks = draw(f"web {size // 2} {size} 1.0", SEED)
+        links = draw(f"sparse-graph {size} {size + size // 5}", SEED)
+        for name, pairs in (("web", tasks), ("half", tasks[::2])):
+            write("web", pairs, folder / f"{size}-{name}.csv")
+        (folder / f"{size}-links.csv").write_text(
+            "".join(f"n{a} n{b}\n" for a, b in links)
+        )
+    sizes = (10, 100, 1000)
+    yield row(f"solve --among {{}}-half.csv {{}}-web.csv {SOLVER}", sizes, "outputs")
+    yield row(f"solve --format undirected {{}}-links.csv {SOLVER}", sizes, "nodes")
+    yield row(f"profile --format undirected {{}}-links.csv {SOLVER}", sizes, "nodes")
+    yield row(f"rounds {{}}-web.csv {SOLVER}", sizes, "outputs")
+
+
 def commands(folder: Path) -> Iterator[Sequence[object]]:
     """A row for each command, with `{}` standing for each of three sizes."""
 
     def row(template: str, sizes: Sequence[int], unit: str) -> Sequence[object]:
         cells = [cell(template.replace("{}", str(size)), folder) for size in sizes]
         shown = " / ".join(f"{size:,}" for size in sizes)
-        return [f"`{template.split()[0]}`", f"{shown} {unit}", *cells]
+        name = template.split(" {}")[0] if " {}-" in template else template.split()[0]
+        return [f"`{name}`", f"{shown} {unit}", *cells]
 
     dice, grids = random.Random(SEED), (3, 30, 95)
     for n in grids:
@@ -83,6 +114,7 @@ def commands(folder: Path) -> Iterator[Sequence[object]]:
     )
     yield row(f"solve {{}}.csv {SOLVER}", (5, 50, 500), "inputs")
     yield row("profile {}.csv --json", (5, 20, 200), "inputs")
+    yield from structures(folder, row)
 
     for tasks in (6, 60, 600):
         inputs = [task // 2 for task in range(tasks)]
@@ -126,9 +158,10 @@ def rectangles(folder: Path) -> Iterator[Sequence[object]]:
         (20, 20000, 0.3),
         (2000, 40, 0.1),
     ):
-        draw = range(outputs)
+        columns = range(outputs)
         rows = (
-            ",".join("01"[dice.random() < density] for _ in draw) for _ in range(inputs)
+            ",".join("01"[dice.random() < density] for _ in columns)
+            for _ in range(inputs)
         )
         (folder / "wide.csv").write_text("\n".join(rows) + "\n")
         done = measure(f"solve wide.csv --json {SOLVER}", folder)

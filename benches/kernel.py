@@ -1,19 +1,16 @@
 """Time the exact search of fresh `regular` networks: kernel.py [TABLE...] [--seed S].
 
-Tables: dense, sparse, small, figure3, threads and hundred. The first four compare with
-the binary that BASELINE names. `hundred` takes half an hour.
+Tables: cells, threads and hundred. `hundred` takes half an hour.
 """
 
 import argparse
 import json
-import os
-import statistics
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, STROOP, print_table, run, stroop
+from harness import STROOP, print_table, run, stroop
 
 OVERLAPS = (3, 4, 6, 10, 16, 24, 40)
 UNLIMITED = 10**15
@@ -29,9 +26,7 @@ class Proof:
     cpu_seconds: float
 
 
-def prove(
-    n: int, p: int, seed: int, threads: int = 1, binary: str = STROOP, count: int = 1
-) -> Proof:
+def prove(n: int, p: int, seed: int, threads: int = 1, count: int = 1) -> Proof:
     """Solve `count` networks of one cell in one process, and add up the results."""
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder) / f"{sample}.csv" for sample in range(count)]
@@ -39,7 +34,7 @@ def prove(
             cell = f"--n {n} --p {p} --seed {seed} --sample {sample}"
             path.write_text(stroop(f"generate {cell}").stdout)
         flags = ["--format", "matrix", "--threads", threads, "--budget", UNLIMITED]
-        done = run([binary, "solve", *paths, "--json", *flags])
+        done = run([STROOP, "solve", *paths, "--json", *flags])
     results = [json.loads(line) for line in done.stdout.splitlines()]
     if not all(result["exact"] for result in results):
         raise SystemExit(f"N = {n}, P = {p} ended inexact")
@@ -49,52 +44,14 @@ def prove(
     return Proof(capacity, nodes, seconds, done.cpu_seconds)
 
 
-def beside_baseline(cells: Sequence[tuple[int, int]], seed: int, count: int) -> None:
-    """Each cell with both binaries, and the geometric mean of the ratios."""
-    ratios = []
+def cells(seed: int) -> None:
+    """The mean search time of three networks in each cell."""
+    overlaps = (3, 4, 6, 8, 12, 16, 24)
 
-    def row(n: int, p: int) -> Sequence[object]:
-        old = prove(n, p, seed, binary=os.environ["BASELINE"], count=count)
-        new = prove(n, p, seed, count=count)
-        if old.capacity != new.capacity:
-            raise SystemExit(f"N = {n}, P = {p}: the capacities differ")
-        ratios.append(old.seconds / new.seconds)
-        return [n, p, old.seconds / count, new.seconds / count, ratios[-1]]
+    def row(n: int) -> Sequence[object]:
+        return [n, *(prove(n, p, seed, count=3).seconds / 3 for p in overlaps)]
 
-    header = ["N", "P", "baseline (s)", "stroop (s)", "ratio"]
-    print_table(header, (row(*cell) for cell in cells))
-    print(f"| geometric mean | | | | {statistics.geometric_mean(ratios):.3g} |")
-
-
-def dense(seed: int) -> None:
-    """Three networks in each cell, at densities from 0.19 to 0.35."""
-    overlaps = {60: (12, 16, 21), 70: (14, 19, 24), 80: (16, 22, 28), 90: (24, 31)}
-    cells = [(n, p) for n in overlaps for p in overlaps[n]]
-    beside_baseline([*cells, (100, 30), (100, 35)], seed, 3)
-
-
-def sparse(seed: int) -> None:
-    """One network in each cell, at densities up to 0.15."""
-    cells = [(72, 5), (72, 8), (72, 10), (80, 5), (80, 8), (80, 10), (80, 11), (80, 12)]
-    beside_baseline(cells, seed, 1)
-
-
-def small(seed: int) -> None:
-    """Forty easy networks in each cell."""
-    sizes = (10, 20, 30, 40, 50)
-    cells = [(n, p) for n in sizes for p in (3, 4, 6, 8, 12, 24) if p < n]
-    beside_baseline(cells, seed, 40)
-
-
-def figure3(seed: int) -> None:
-    """The processor time of the whole sweep."""
-    seconds = []
-    for binary in (os.environ["BASELINE"], STROOP):
-        with tempfile.TemporaryDirectory() as folder:
-            job = [ROOT / "jobs" / "figure3.toml", "--seed", seed, "--threads", 1]
-            seconds.append(run([binary, "sweep", *job], Path(folder)).cpu_seconds)
-    header = ["baseline (s)", "stroop (s)", "ratio"]
-    print_table(header, [[*seconds, seconds[0] / seconds[1]]])
+    print_table(["N", *(f"P = {p}" for p in overlaps)], map(row, (30, 40, 50, 60, 70)))
 
 
 def threads(seed: int) -> None:
@@ -122,7 +79,7 @@ def hundred(seed: int) -> None:
 
 
 TABLES: dict[str, Callable[[int], None]] = {
-    table.__name__: table for table in (dense, sparse, small, figure3, threads, hundred)
+    table.__name__: table for table in (cells, threads, hundred)
 }
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ pub struct Labels {
     numeric: bool,
     /// The names come from a list of tasks, in the order of their first mention.
     is_listed: bool,
+    /// They are one side of an undirected graph, whose tasks may be named from either end.
+    pub(crate) is_either_end: bool,
 }
 
 impl PartialEq for Labels {
@@ -74,6 +76,7 @@ impl From<Vec<String>> for Labels {
             names: Some(names),
             numeric,
             is_listed: false,
+            is_either_end: false,
         }
     }
 }

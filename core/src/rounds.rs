@@ -1,7 +1,7 @@
 //! The fewest rounds in which every task can be done, in the user's own labels.
 
 use crate::fault::{Fault, Faulty};
-use crate::solve::{advice, upper_bound, write_bounds};
+use crate::solve::{advice, bracket, write_bounds};
 use crate::structure::{Structure, TooManyTasks, task_name};
 use serde::Serialize;
 use serde_json::Value;
@@ -10,22 +10,28 @@ use std::time::Instant;
 use stroop_kernels::{Conflicts, Monitor, Settings, TooManyConflicts, colouring, witness};
 
 /// The most tasks that are put into rounds.
-pub const MAX_TASKS: usize = 10_000_000;
+const MAX_TASKS: usize = 10_000_000;
 
 /// Why tasks cannot be put into rounds.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RoundsError {
-    /// There are more than [`MAX_TASKS`].
+    /// There are more than ten million.
     #[error(transparent)]
     Tasks(#[from] TooManyTasks),
     /// Too many pairs of them interfere.
     #[error(transparent)]
     Conflicts(#[from] TooManyConflicts),
+    /// The monitor stopped the work before there was a schedule.
+    #[error("interrupted before there was a schedule")]
+    Cancelled,
 }
 
 impl Faulty for RoundsError {
     fn fault(&self) -> Fault {
-        Fault::Usage
+        match self {
+            RoundsError::Cancelled => Fault::Resumable,
+            _ => Fault::Usage,
+        }
     }
 }
 
@@ -81,6 +87,18 @@ impl fmt::Display for Rounds {
     }
 }
 
+/// Refuses what is plainly past the limits, without listing any task.
+pub fn check_size(structure: &Structure) -> Result<(), RoundsError> {
+    structure.check_task_count(MAX_TASKS)?;
+    // The tasks that share a component all interfere, and are fewest if they are spread evenly.
+    let narrowest = structure.levels().iter().map(|level| level.1).min();
+    let tasks = structure.task_count();
+    let pairs = tasks * (tasks / narrowest.unwrap_or(1).max(1)).saturating_sub(1) / 2;
+    Ok((pairs <= Conflicts::MAX_PAIRS)
+        .then_some(())
+        .ok_or(TooManyConflicts)?)
+}
+
 /// Puts every task into one of the fewest rounds of independent tasks, on the current rayon pool.
 ///
 /// ```
@@ -99,6 +117,7 @@ pub fn rounds(
     monitor: &Monitor,
 ) -> Result<Rounds, RoundsError> {
     let start = Instant::now();
+    check_size(structure)?;
     let tasks = structure.tasks(MAX_TASKS)?;
     let pathways = structure.pathways(tasks.iter());
     let (conflicts, are_independent): (_, &dyn Fn(&[usize]) -> bool) = match (structure, &pathways)
@@ -108,12 +127,21 @@ pub fn rounds(
         }),
         (_, pathways) => {
             let pathways = pathways.as_ref().expect("only a graph has none");
-            (Conflicts::of_pathways(pathways)?, &move |round| {
-                pathways.are_independent(round)
-            })
+            (
+                Conflicts::of_pathways(pathways, monitor).map_err(|cause| {
+                    match monitor.is_cancelled() {
+                        true => RoundsError::Cancelled,
+                        false => cause.into(),
+                    }
+                })?,
+                &move |round| pathways.are_independent(round),
+            )
         }
     };
-    let capacity = |settings: &Settings| upper_bound(structure, settings, monitor);
+    let capacity = |settings: &Settings| {
+        let ([_, upper], nodes) = bracket(structure, settings, monitor);
+        (upper, nodes)
+    };
     let found = colouring::solve(&conflicts, capacity, settings, monitor);
     let mut scheduled = found.rounds.concat();
     scheduled.sort_unstable();

@@ -418,26 +418,27 @@ fn bound_all(
     })
 }
 
-/// An upper bound on the capacity, and the nodes that it took, both with the budget of a network.
-pub(crate) fn upper_bound(
+/// The lower and upper bound on the capacity, and the nodes that they took. The budget and the nodes
+/// are counted as for a network, even in a graph.
+pub(crate) fn bracket(
     structure: &Structure,
     settings: &Settings,
     monitor: &Monitor,
-) -> (usize, u64) {
+) -> ([usize; 2], u64) {
     let unit = match structure {
         Structure::Graph(_) => GENERAL_PRICE,
         _ => 1,
     };
     let budget = settings.budget / unit;
-    let solution = bound_all(
+    match bound_all(
         structure,
         &Settings {
             budget,
             ..*settings
         },
         monitor,
-    );
-    solution.map_or((structure.task_count(), 0), |solution| {
-        (solution.upper, solution.nodes * unit)
-    })
+    ) {
+        Ok(solution) => ([solution.lower(), solution.upper], solution.nodes * unit),
+        Err(TooManyTasks(count, _)) => ([1, count], 0),
+    }
 }

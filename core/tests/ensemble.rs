@@ -316,5 +316,5 @@ fn a_deep_network_extends_the_shallower_ones_and_is_always_drawn_alike() {
     assert_eq!(three.layers(), &five.layers()[..3]);
     assert!(five.layers().windows(2).all(|pair| pair[0] != pair[1]));
     let digest = stroop_core::kernels::driver::fingerprint(&five.layers()) as u64;
-    assert_eq!((SAMPLER_VERSION, digest), (1, 0));
+    assert_eq!((SAMPLER_VERSION, digest), (1, 5647435124970289435));
 }

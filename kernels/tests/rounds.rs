@@ -35,7 +35,7 @@ fn of_network(network: &Network, settings: Settings) -> Solution {
         (solution.upper, solution.nodes)
     };
     let found = colouring::solve(
-        &Conflicts::of_pathways(&pathways).unwrap(),
+        &Conflicts::of_pathways(&pathways, never).unwrap(),
         capacity,
         &settings,
         never,

@@ -4,6 +4,7 @@ use crate::data::{Data, prefixed};
 use pyo3::prelude::*;
 use stroop::cli::Failure;
 use stroop::cli::solve::read_among;
+use stroop::data::Hints;
 use stroop::structure::{Among, Structure};
 
 #[derive(FromPyObject)]
@@ -15,11 +16,13 @@ pub enum Wanted {
 }
 
 impl Wanted {
-    pub fn within(&self, structure: &Structure, may_lack: bool) -> Result<Among, Failure> {
+    pub fn within(&self, structure: &Structure, hints: &Hints) -> Result<Among, Failure> {
         let among = match self {
-            Wanted::Listed(Data::Path(path)) => return read_among(path, structure, may_lack),
-            Wanted::Named(tasks) => Among::named(structure, tasks.iter().cloned(), may_lack),
-            Wanted::Listed(data) => Among::read(structure, may_lack, |hints| {
+            Wanted::Listed(Data::Path(path)) => return read_among(path, structure, hints),
+            Wanted::Named(tasks) => {
+                Among::named(structure, tasks.iter().cloned(), hints.threshold.is_some())
+            }
+            Wanted::Listed(data) => Among::read(structure, hints, |hints| {
                 data.structure_at(0, hints)
                     .map_err(|failure| match failure {
                         Failure::Error(_, message) => message,

@@ -293,7 +293,7 @@ impl Request {
             let among = self
                 .among
                 .as_ref()
-                .map(|among| among.within(&structure, self.args.may_lack_tasks()));
+                .map(|among| among.within(&structure, &self.args.among_hints()));
             let among = among.transpose()?;
             let warning = |question: &Question| question.warning(&structure, among.as_ref());
             if let Some(warning) = questions.iter().find_map(warning) {

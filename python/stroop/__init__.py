@@ -20,7 +20,6 @@ if TYPE_CHECKING:
         Cost,
         Experiment,
         Extraction,
-        InterferenceGraph,
         Profile,
         Rounds,
         Verdict,
@@ -39,6 +38,7 @@ if TYPE_CHECKING:
         sweep,
     )
     from ._figures import Figure, Report, plot, report
+    from ._graph import InterferenceGraph
 else:
     # NumPy is imported on first use, so that the `stroop` command starts without it.
     def __getattr__(name):

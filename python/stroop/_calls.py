@@ -115,7 +115,9 @@ def request_for(keywords: Mapping[str, Any], labels: Labels | None) -> _native.S
     if among is None:
         return solver(words(keywords))
     flags = words({**keywords, "among": "among"})
-    return _native.Solver(flags, read_among(among, labels))
+    return _native.Solver(
+        flags, read_among(among, labels, bool(keywords.get("values")))
+    )
 
 
 def asks_several(keywords: Mapping[str, Any]) -> bool:
@@ -240,7 +242,10 @@ def solve_many(networks: Any, **keywords: Unpack[_keywords.SolveEach]) -> list[A
 def profile(network: Any = None, **keywords: Unpack[_keywords.Profile]) -> Profile: ...
 @overload
 def profile(
-    network: Any = None, *, check: Iterable[str | Task], **keywords: Unpack[_keywords.Profile]
+    network: Any = None,
+    *,
+    check: Iterable[str | Task],
+    **keywords: Unpack[_keywords.Profile],
 ) -> Verdict: ...
 @overload
 def profile(

@@ -75,7 +75,9 @@ def read(
     return ("dense", (array, NO_NAMES, type(value) is Network)), None
 
 
-def read_each(networks: list[Any], read: Callable[[Any], Any], name: str = "networks") -> list[Any]:
+def read_each(
+    networks: list[Any], read: Callable[[Any], Any], name: str = "networks"
+) -> list[Any]:
     """What `read` gives for each of a batch. An error names its item."""
     items: list[Any] = []
     try:
@@ -89,7 +91,11 @@ def read_each(networks: list[Any], read: Callable[[Any], Any], name: str = "netw
 
 def check_axes(count: int, axes: tuple[int, ...]) -> None:
     if count not in axes:
-        advice = "; solve_many takes a stack of networks, and `layers` a deep one" if count == 3 else ""
+        advice = (
+            "; solve_many takes a stack of networks, and `layers` a deep one"
+            if count == 3
+            else ""
+        )
         wanted = " or ".join(map(str, axes))
         raise ValueError(f"the array must have {wanted} axes, not {count}{advice}")
 

@@ -33,7 +33,9 @@ def subject_of(network: Any, keywords: Any) -> Any:
     layers = keywords.get("layers")
     is_flag = not (is_several(layers) or _data.is_path(layers))
     if is_flag == (network is None):
-        raise TypeError("give either a network, or the layers of a deep one as `layers`")
+        raise TypeError(
+            "give either a network, or the layers of a deep one as `layers`"
+        )
     if is_flag:
         return network
     keywords["layers"] = True
@@ -57,7 +59,9 @@ def spelled(tasks: Any, labels: Labels | None) -> Any:
     """Tasks in the user's own labels, as the network spells them."""
     if labels is None or not is_several(tasks):
         return tasks
-    names = tuple({label: name for name, label in (level or {}).items()} for level in labels)
+    names = tuple(
+        {label: name for name, label in (level or {}).items()} for level in labels
+    )
 
     def spell(task: Any) -> Any:
         if labels[-1] is None and isinstance(task, tuple) and task in names[0]:
@@ -71,10 +75,10 @@ def spelled(tasks: Any, labels: Labels | None) -> Any:
     return list(map(spell, tasks))
 
 
-def read_among(among: Any, labels: Labels | None) -> Any:
+def read_among(among: Any, labels: Labels | None, has_rewards: bool) -> Any:
     """Tuples are tasks, and a dict gives each its reward. Anything else is read as a network is."""
     if _data.is_frame(among):
-        return _frames.read(among, {}, False, has_rewards=True)[0]
+        return _frames.read(among, {}, False, has_rewards)[0]
     is_collection = is_several(among) and not hasattr(among, "shape")
     if not is_collection or _data.is_a(among, "networkx", "Graph"):
         return _data.read(among)[0]

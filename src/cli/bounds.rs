@@ -16,7 +16,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The families of networks: bernoulli has both bounds, and regular and out-regular an upper one
+    /// The families of networks: bernoulli has both bounds, and regular, out-regular and deep:LAYERS an upper one
     #[arg(long, value_name = "E,..", default_value = "regular")]
     ensemble: Ensembles,
     /// The sizes, up to 1e12: 10,20 or 10:50 or 10:100:10 or 10:1000:x2

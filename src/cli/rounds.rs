@@ -2,7 +2,8 @@
 
 use super::solver::{SolverFlags, monitor_signals};
 use super::{Failure, InputArgs, SubjectArgs, progress};
-use crate::rounds::{MAX_TASKS, rounds};
+use crate::fault::Faulty;
+use crate::rounds::{check_size, rounds};
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -40,14 +41,15 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
     let settings = args.solver.settings()?;
     let subjects = args.subject.read(&args.files, &args.input.hints())?;
     for (origin, structure) in &subjects {
-        (structure.check_task_count(MAX_TASKS)).map_err(|cause| origin.refuse(cause))?;
+        check_size(structure).map_err(|cause| origin.refuse(cause))?;
     }
     let (pool, monitor) = (args.solver.pool()?, monitor_signals()?);
     let mut out = BufWriter::new(io::stdout().lock());
     for (done, (origin, structure)) in (1..).zip(&subjects) {
         let found = pool
             .install(|| progress::shown(&monitor, |monitor| rounds(structure, &settings, monitor)));
-        let found = found.map_err(|cause| origin.refuse(cause))?;
+        let found =
+            found.map_err(|cause| Failure::new(cause.fault(), format!("{origin}: {cause}")))?;
         if args.json {
             origin.write_json(&mut out, &found)?;
         } else {

@@ -103,9 +103,13 @@ impl Args {
         }
     }
 
-    /// Whether a threshold may have removed some of the tasks of `--among`.
-    pub fn may_lack_tasks(&self) -> bool {
-        !self.threshold.is_empty()
+    /// What [`Among::read`] has to know of these flags.
+    pub fn among_hints(&self) -> Hints {
+        Hints {
+            threshold: self.threshold.first().copied(),
+            has_rewards: self.values,
+            ..Hints::default()
+        }
     }
 
     /// What is asked of each network.
@@ -206,7 +210,7 @@ fn read<'a>(
         for questions in readings.clone() {
             for (origin, structure) in subject.read(files, &args.hints(questions))? {
                 let among = (args.among.as_deref())
-                    .map(|path| read_among(path, &structure, args.may_lack_tasks()))
+                    .map(|path| read_among(path, &structure, &args.among_hints()))
                     .transpose()?;
                 for question in questions {
                     let checked = question.subject(&structure, among.as_ref(), settings);
@@ -231,12 +235,17 @@ fn read<'a>(
 }
 
 /// The tasks of `structure` that the file at `path` lists.
-pub fn read_among(path: &Path, structure: &Structure, may_lack: bool) -> Result<Among, Failure> {
+pub fn read_among(path: &Path, structure: &Structure, hints: &Hints) -> Result<Among, Failure> {
+    if path == Path::new("-") {
+        return Err(Failure::usage(
+            "--among takes a file, and not standard input",
+        ));
+    }
     let read = |hints: &Hints| {
         let list = read_structures(path, hints).and_then(|contents| contents.only(path));
         list.map_err(|cause| cause.to_string())
     };
-    Among::read(structure, may_lack, read).map_err(|cause| match cause {
+    Among::read(structure, hints, read).map_err(|cause| match cause {
         BadAmong::Unreadable(message) => Failure::usage(message),
         cause => Failure::usage(format!("{}: {cause}", path.display())),
     })

@@ -79,9 +79,9 @@ pub fn read_graphs(path: &Path, hints: &Hints) -> Result<Contents<Structure>, Re
 
 /// Says in one line how a file was read, and how large its contents are.
 fn logged(path: &Path, readings: Vec<Reading<Structure>>, is_stack: bool) -> Contents<Structure> {
-    let all = Vec::from_iter(readings.iter().flat_map(|reading| reading.value.sizes()));
-    let sizes = Vec::from_iter(readings[0].value.sizes().into_iter().map(|(_, names)| {
-        let counts = all.iter().filter(|size| size.1 == names).map(|size| size.0);
+    let all = Vec::from_iter(readings.iter().map(|reading| reading.value.sizes()));
+    let sizes = Vec::from_iter(all[0].iter().enumerate().map(|(at, &(_, names))| {
+        let counts = all.iter().filter_map(|sizes| Some(sizes.get(at)?.0));
         match (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0)) {
             (least, most) if least == most => format!("{most} {}", names[usize::from(most != 1)]),
             (least, most) => format!("{least} to {most} {}", names[1]),

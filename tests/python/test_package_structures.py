@@ -19,7 +19,9 @@ def test_layers_may_be_a_stack_a_list_or_files(tmp_path: Path) -> None:
     assert np.array_equal(stack[0], stroop.generate("regular", 12, 3, seed=2))
     found = stroop.solve(layers=stack)
     for place, layer in enumerate(stack):
-        rows, columns = ([path[at] for path in found.tasks] for at in (place, place + 1))
+        rows, columns = (
+            [path[at] for path in found.tasks] for at in (place, place + 1)
+        )
         assert np.array_equal(layer[np.ix_(rows, columns)], np.eye(int(found.lower)))
     np.save(tmp_path / "stack.npy", stack)
     assert found == stroop.solve(list(stack), layers=True)
@@ -38,12 +40,16 @@ def test_paths_keep_the_users_own_labels() -> None:
     assert stroop.rounds(layers=[first, second]).rounds == [paths]
     assert stroop.solve(layers=[first, second], among=paths[1:]).tasks == paths[1:]
     assert stroop.profile(layers=[first, second], check=paths).independent
-    table = pd.DataFrame([[7, "h", "x"], [8, "k", "y"]], columns=["input", "hidden", "output"])
+    table = pd.DataFrame(
+        [[7, "h", "x"], [8, "k", "y"]], columns=["input", "hidden", "output"]
+    )
     assert stroop.solve(table).tasks == [(7, "h", "x"), (8, "k", "y")]
 
 
 def test_layers_that_do_not_fit_are_named() -> None:
-    with pytest.raises(ValueError, match=r"layers\[0\] has 4 outputs.*layers\[1\] has 5"):
+    with pytest.raises(
+        ValueError, match=r"layers\[0\] has 4 outputs.*layers\[1\] has 5"
+    ):
         stroop.solve(layers=[np.eye(4), np.eye(5)])
     with pytest.raises(TypeError, match=r"layers\[1\]"):
         stroop.solve(layers=[np.eye(4), None])
@@ -74,7 +80,10 @@ def test_tasks_to_choose_among_come_in_any_form() -> None:
     assert stroop.solve(FRAME, among=[]).upper == 0
     ring = stroop.generate("ring", 6, 2)
     assert stroop.solve(ring, among=np.eye(6)).lower == 3
-    assert [each.lower for each in stroop.solve_many([ring] * 2, among=[(0, 0)])] == [1, 1]
+    assert [each.lower for each in stroop.solve_many([ring] * 2, among=[(0, 0)])] == [
+        1,
+        1,
+    ]
     with pytest.raises(ValueError, match="among: .*no task word -> gaze"):
         stroop.solve(FRAME, among=[("word", "gaze")])
 

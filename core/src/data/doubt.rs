@@ -172,8 +172,16 @@ impl Matrix {
             && (is_within(u32::lt) || is_within(u32::gt))
     }
 
+    /// Whether it is the matrix of an undirected graph, and not just one without zeros.
+    pub(crate) fn is_whole_graph(&self) -> bool {
+        let is_mirrored = |&([a, b], value): &Entry| self.value([b, a]) == value;
+        self.as_undirected().is_some_and(|edges| {
+            edges.is_bipartite() || self.is_triangle() || self.entries.iter().all(is_mirrored)
+        })
+    }
+
     /// Its edges, if it is the matrix of an undirected graph.
-    pub(crate) fn as_undirected(&self) -> Option<EdgeList> {
+    fn as_undirected(&self) -> Option<EdgeList> {
         let hints = Hints::default().above(Some(0.0));
         self.clone().undirected_edges(&hints).ok()
     }

@@ -209,7 +209,8 @@ impl EdgeList {
         }
         let ([inputs, outputs], shared) = self.renumber();
         let shape = [inputs.len(), outputs.len()];
-        let labels = [inputs, outputs].map(Labels::listed);
+        let mut labels = [inputs, outputs].map(Labels::listed);
+        labels[0].is_either_end = is_undirected;
         sort(&mut self.edges);
         let warning = merge_repeats(&mut self.edges, |&[a, b]| {
             [labels[0].name(a as usize), labels[1].name(b as usize)].map(|name| excerpt(&name))

@@ -70,7 +70,8 @@ pub enum BadData {
     #[error("the `hidden` columns make this a deep network, and not a graph")]
     Hidden,
     #[error(
-        "nothing gives the order of the `hidden` columns; number them, or put them between the input and the output"
+        "the `hidden` columns of a deep network stand in order between the input and the output; \
+         to ignore one that stands elsewhere, name the two ends with --columns"
     )]
     HiddenOrder,
     #[error("a task of a deep network needs a component in every `hidden` column")]

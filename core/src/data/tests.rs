@@ -60,8 +60,8 @@ fn repeated_entries_of_a_sparse_matrix_add_up() {
 fn a_stack_is_doubted_only_if_every_matrix_is() {
     let matrix = |array: Array2<f64>| Matrix::from_array(array.view()).unwrap();
     let swap = matrix(array![[0.0, 1.0], [1.0, 0.0]]);
-    assert!(stack_networks(vec![swap.clone(), swap.clone()], &Hints::default()).is_err());
-    assert!(stack_networks(vec![swap, matrix(Array2::eye(2))], &Hints::default()).is_ok());
+    assert!(stack_structures(vec![swap.clone(), swap.clone()], &Hints::default()).is_err());
+    assert!(stack_structures(vec![swap, matrix(Array2::eye(2))], &Hints::default()).is_ok());
 }
 
 proptest! {

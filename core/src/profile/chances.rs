@@ -7,7 +7,7 @@ use super::rounds::{estimate_rest, sharpen_peak};
 use super::{Options, Tasks, bounds};
 use stroop_kernels::chance::{Chance, Sets, Vertices};
 use stroop_kernels::count::{BigUint, add_piece};
-use stroop_kernels::{GENERAL_PRICE, Monitor, Network, Settings, solve_graph};
+use stroop_kernels::{Monitor, Network};
 
 /// The operations spent on counting one size by listing.
 const COUNTING_WORK: f64 = 3e7;
@@ -37,26 +37,18 @@ impl Chances {
 
     /// For tasks whose sets cannot all be counted.
     pub fn uncounted(tasks: Tasks, options: &Options, monitor: &Monitor) -> Option<Chances> {
-        let graph = match tasks {
+        let listed = match tasks {
             Tasks::Network(labelled) => {
                 return Chances::by_pieces(&labelled.network, options, monitor);
             }
-            Tasks::Graph(listed) => &*listed.graph,
+            Tasks::Graph(listed) => listed,
         };
         let capacity = || {
-            let budget = options.settings.budget / GENERAL_PRICE;
-            let solution = solve_graph(
-                graph,
-                &Settings {
-                    budget,
-                    ..options.settings
-                },
-                monitor,
-            );
-            (!solution.cancelled).then(|| [solution.lower(), solution.upper])
+            let (bounds, _) = crate::solve::bracket(listed.structure, &options.settings, monitor);
+            (!monitor.is_cancelled()).then_some(bounds)
         };
         Chances::estimated(
-            &Vertices::of(graph).sets(options.settings.simd),
+            &Vertices::of(&listed.graph).sets(options.settings.simd),
             capacity,
             options,
             monitor,

@@ -85,36 +85,44 @@ impl Among {
         Among::named(structure, named, may_lack)
     }
 
-    /// The tasks in some data, which `read` reads with given hints. No flag says how to read it. So
-    /// where the data alone does not tell, the reading that names tasks of `structure` is taken.
+    /// The tasks in some data, which `read` reads with given hints. The `hints` of `structure` say only
+    /// whether it has a threshold, and whether rewards are wanted. So where
+    /// the data alone does not tell, the reading that names tasks of `structure` is taken.
     pub fn read(
         structure: &Structure,
-        may_lack: bool,
+        hints: &Hints,
         read: impl Fn(&Hints) -> Result<Structure, String>,
     ) -> Result<Among, BadAmong> {
-        let reading = |format| {
-            let hints = Hints {
+        let reading = |format, header| {
+            let own = Hints {
                 format,
+                header,
                 threshold: Some(0.0),
-                has_rewards: true,
+                has_rewards: hints.has_rewards,
                 ..Hints::default()
             };
-            Among::listed(
-                structure,
-                &read(&hints).map_err(BadAmong::Unreadable)?,
-                may_lack,
-            )
+            let list = read(&own).map_err(BadAmong::Unreadable)?;
+            let could_be_pairs =
+                matches!(list.levels()[..], [_, (labels, 2)] if !labels.is_given());
+            let among = Among::listed(structure, &list, hints.threshold.is_some())?;
+            Ok((among, could_be_pairs))
         };
-        reading(None).or_else(|fault| {
-            match [Format::Edges, Format::Matrix].map(Some).map(reading) {
-                [Ok(list), Ok(matrix)] if list != matrix => Err(BadAmong::Ambiguous),
-                [Ok(only), _] | [_, Ok(only)] => Ok(only),
-                [Err(other @ BadAmong::Task(_)), _] if !matches!(fault, BadAmong::Task(_)) => {
-                    Err(other)
-                }
-                _ => Err(fault),
+        let first = match reading(None, None) {
+            Ok((among, false)) => return Ok(among),
+            first => first,
+        };
+        let list = match reading(Some(Format::Edges), None) {
+            Err(BadAmong::Unreadable(_)) => reading(Some(Format::Edges), Some(0)),
+            list => list,
+        };
+        match ([list, reading(Some(Format::Matrix), None)], first) {
+            ([Ok(list), Ok(matrix)], _) if list.0 != matrix.0 => Err(BadAmong::Ambiguous),
+            (_, Ok(only)) | ([Ok(only), _] | [_, Ok(only)], _) => Ok(only.0),
+            (_, Err(fault @ BadAmong::Task(_))) | ([Err(fault @ BadAmong::Task(_)), _], _) => {
+                Err(fault)
             }
-        })
+            (_, Err(fault)) => Err(fault),
+        }
     }
 
     /// Whether any task has a reward other than 1.

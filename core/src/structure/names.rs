@@ -130,10 +130,18 @@ impl<'a> Finder<'a> {
         if labels.len() != self.places.len() {
             return Err(self.malformed(&Vec::from_iter(labels).join(":")));
         }
-        let components = labels
-            .enumerate()
-            .map(|(level, label)| self.component(level, label));
-        components.collect()
+        let components = |labels: &mut dyn Iterator<Item = &str>| -> Result<Path, _> {
+            (labels
+                .enumerate()
+                .map(|(level, label)| self.component(level, label)))
+            .collect()
+        };
+        components(&mut labels.clone()).or_else(|fault| match self.structure {
+            Structure::Network(labelled) if labelled.inputs.is_either_end => {
+                components(&mut labels.rev()).map_err(|_| fault)
+            }
+            _ => Err(fault),
+        })
     }
 
     /// The task that these components make.

@@ -112,32 +112,43 @@ impl Columns {
         }
     }
 
-    /// The columns of a deep network's hidden components, from the input to the output. Where one of
-    /// the ends is such a column, the user has asked for a single layer.
-    fn hidden(&self, table: &Table, width: usize) -> Result<Vec<usize>, BadData> {
-        let is_hidden = |at: &usize| heading(self.heading(table, *at)) == Some(Heading::Hidden);
-        let mut hidden = Vec::from_iter((0..width).filter(is_hidden));
+    /// The columns of a deep network's hidden components, from the input to the output. Their places
+    /// between the ends give their order, or their numbers do, and the two must not disagree.
+    fn hidden(&self, table: &Table, hints: &Hints) -> Result<Vec<usize>, BadData> {
+        let title = |at: usize| heading(self.heading(table, at));
+        let is_hidden = |&at: &usize| title(at) == Some(Heading::Hidden);
         let number = |&at: &usize| {
             let digits = self.heading(table, at).matches(char::is_numeric);
             String::from_iter(digits).parse::<u64>().ok()
         };
         let [input, output] = self.ends;
-        if self.ends.iter().any(is_hidden) {
-            hidden.clear();
-        } else if input > output {
+        let is_between = |&at: &usize| (input.min(output) + 1..input.max(output)).contains(&at);
+        let mut hidden = Vec::from_iter((0..self.width(table)).filter(is_hidden));
+        // Whoever names the columns may want a single layer, or to ignore a column beyond the ends.
+        let is_chosen = !hints.columns.is_empty();
+        let is_one_layer = self.ends.iter().any(is_hidden);
+        hidden.retain(|at| is_between(at) || !is_one_layer && (!is_chosen || number(at).is_some()));
+        if input > output {
             hidden.reverse();
         }
-        hidden.sort_by_key(number);
-        let is_between = |&at: &usize| (input.min(output)..input.max(output)).contains(&at);
-        let is_ordered = hidden.is_sorted_by(|a, b| number(a) < number(b));
-        (is_ordered || hidden.iter().all(is_between))
-            .then_some(hidden)
-            .ok_or(BadData::HiddenOrder)
+        let mut by_number = hidden.clone();
+        by_number.sort_by_key(number);
+        let is_numbered = hidden.iter().all(|at| number(at).is_some())
+            && by_number.is_sorted_by(|a, b| number(a) < number(b));
+        if matches!(title(input), Some(Heading::End(1, _))) {
+            by_number.reverse();
+        }
+        match (hidden.iter().all(is_between), is_numbered) {
+            (true, false) => Ok(hidden),
+            (true, true) if hidden == by_number => Ok(hidden),
+            (false, true) => Ok(by_number),
+            _ => Err(BadData::HiddenOrder),
+        }
     }
 
     pub fn read(&self, table: &Table, hints: &Hints) -> Result<List, BadData> {
         let (width, decimal_commas) = (self.width(table), table.has_decimal_commas());
-        let hidden = self.hidden(table, width)?;
+        let hidden = self.hidden(table, hints)?;
         let is_used =
             |at: usize| self.ends.contains(&at) || self.weight == Some(at) || hidden.contains(&at);
         let others = (self.index..width).filter(|&at| !is_used(at));

@@ -104,8 +104,7 @@ impl Trial<'_, '_> {
         let (hints, fits) = (self.hints, &mut self.tried.fits);
         let is_undirected = hints.format == Some(Format::Undirected);
         let is_graph = |(_, matrix): (&Grid, &Matrix)| {
-            matrix.shape()[0] == matrix.shape()[1]
-                && (!is_undirected || matrix.as_undirected().is_some())
+            matrix.shape()[0] == matrix.shape()[1] && (!is_undirected || matrix.is_whole_graph())
         };
         if self.is_graph && fits.iter().any(|fit| fit.matrix().is_none()) {
             fits.retain(|fit| fit.matrix().is_none_or(is_graph));

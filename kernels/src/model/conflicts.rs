@@ -1,6 +1,6 @@
 //! An interference graph as lists, for any number of tasks.
 
-use crate::{Graph, Pathways};
+use crate::{Graph, Monitor, Pathways};
 
 /// There are more than [`Conflicts::MAX_PAIRS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,16 +23,19 @@ impl Conflicts {
 
     /// The edges of `graph`.
     pub fn of_graph(graph: &Graph) -> Result<Conflicts, TooManyConflicts> {
-        Conflicts::listed(graph.vertex_count(), |vertex, list| {
+        Conflicts::listed(graph.vertex_count(), &Monitor::default(), |vertex, list| {
             let row = crate::support::bits::ones(graph.words(vertex).iter().copied());
             list.extend(row.map(|other| other as u32));
         })
     }
 
-    /// The pairs of `pathways` that interfere.
-    pub fn of_pathways(pathways: &Pathways) -> Result<Conflicts, TooManyConflicts> {
+    /// The pairs of `pathways` that interfere. It gives up if it is cancelled, as if they were too many.
+    pub fn of_pathways(
+        pathways: &Pathways,
+        monitor: &Monitor,
+    ) -> Result<Conflicts, TooManyConflicts> {
         let mut last_met = vec![usize::MAX; pathways.task_count()];
-        Conflicts::listed(pathways.task_count(), |task, list| {
+        Conflicts::listed(pathways.task_count(), monitor, |task, list| {
             last_met[task] = task;
             for others in pathways.interfering(task) {
                 let is_new =
@@ -44,12 +47,13 @@ impl Conflicts {
 
     fn listed(
         count: usize,
+        monitor: &Monitor,
         mut append: impl FnMut(usize, &mut Vec<u32>),
     ) -> Result<Conflicts, TooManyConflicts> {
         let (mut starts, mut neighbours) = (vec![0], Vec::new());
         for task in 0..count {
             append(task, &mut neighbours);
-            if neighbours.len() > 2 * Conflicts::MAX_PAIRS {
+            if neighbours.len() > 2 * Conflicts::MAX_PAIRS || monitor.is_cancelled() {
                 return Err(TooManyConflicts);
             }
             starts.push(neighbours.len() as u32);

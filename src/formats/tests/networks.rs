@@ -165,7 +165,7 @@ fn a_file_with_two_readings_names_what_settles_it() {
         ("0 2\n2 0\n1 3\n3 1\n", "--format undirected"),
         (
             "0,1,1\n1,0,1\n1,1,0\n",
-            "--format matrix\n  an interference graph",
+            "--format matrix\n  an undirected graph whose edges are the tasks",
         ),
         ("0,1,0\n1,0,1\n0,1,0\n", "--format undirected"),
         (

@@ -8,6 +8,14 @@ use stroop::kernels::random::Stream;
 #[test]
 fn a_pathway_that_is_not_listed_still_interferes() {
     let scratch = with_example();
+    scratch.write(
+        "free.csv",
+        "input,output,reward\nword,speech,0\ntone,gaze,2\n",
+    );
+    assert_eq!(
+        json(&scratch, "solve stroop.csv --among free.csv")["lower"],
+        2
+    );
     scratch.write("two.csv", "input,output\ncolor,keypress\nword,speech\n");
     assert_eq!(json(&scratch, "solve two.csv")["lower"], 2);
     assert_eq!(

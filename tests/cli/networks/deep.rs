@@ -52,7 +52,7 @@ fn layers_that_do_not_fit_are_refused_with_both_names() {
     scratch.write("typo.csv", "input,output\nh1,say\nh3,key\n");
     scratch.write("more.csv", "input,output\nh1,say\nh2,key\nh3,key\n");
     scratch.write("three.txt", "1 0 0 0\n0 1 0 0\n0 0 1 1\n");
-    scratch.write("bare.txt", "1 0\n1 1\n0 1\n");
+    scratch.write("list.csv", "input,output\na,w\nb,x\nc,y\n");
     scratch.refuses(
         "solve --layers a.csv typo.csv",
         &["a.csv has the output `h2`", "typo.csv"],
@@ -66,8 +66,8 @@ fn layers_that_do_not_fit_are_refused_with_both_names() {
         &["a.csv has 2 outputs, but three.txt has 3 inputs"],
     );
     scratch.refuses(
-        "profile --layers bare.txt b.csv",
-        &["bare.txt", "b.csv", "no order"],
+        "profile --layers list.csv three.txt",
+        &["list.csv", "three.txt", "no order"],
     );
     scratch.refuses(
         "solve --layers a.csv b.csv --values",
@@ -109,6 +109,23 @@ fn a_table_of_paths_has_only_the_tasks_that_it_lists() {
     );
     scratch.write("unordered.csv", "input,output,hidden,hidden\na,x,h,k\n");
     scratch.refuses("solve unordered.csv", &["unordered.csv", "order"]);
+    scratch.write(
+        "two.csv",
+        "input,hidden1,hidden2,output\na,p,u,x\nb,q,v,y\nc,p,w,y\n",
+    );
+    assert_eq!(
+        bounds(&json(&scratch, "solve two.csv --columns output,input")),
+        [2, 2]
+    );
+    scratch.write("flag.csv", "input,output,hidden\na,x,TRUE\nb,y,TRUE\n");
+    scratch.refuses(
+        "solve flag.csv",
+        &["between the input and the output", "--columns"],
+    );
+    assert_eq!(
+        bounds(&json(&scratch, "solve flag.csv --columns input,output")),
+        [2, 2]
+    );
     scratch.write("gap.csv", "input,hidden,output\na,h,x\nb,,y\n");
     scratch.refuses("solve gap.csv", &["gap.csv, line 3, column 2", "hidden"]);
     scratch.write("slip.csv", "input,hidden,output\na,hue,x\nb,Hue,y\n");

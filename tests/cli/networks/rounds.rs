@@ -124,3 +124,16 @@ fn any_graph_has_an_induced_matching_and_a_strong_colouring() {
         true
     );
 }
+
+#[test]
+fn an_edge_of_a_graph_with_two_sides_is_named_from_either_end() {
+    let scratch = Scratch::new();
+    scratch.write("path.txt", "a b\nb c\nc d\nd e\n");
+    scratch.write("weighted.txt", "1 2 1\n2 3 1\n3 4 1\n");
+    let check = "profile path.txt --format undirected --check b--a d--e";
+    assert_eq!(json(&scratch, check)["independent"], true);
+    assert_eq!(
+        json(&scratch, "solve weighted.txt --format undirected")["upper"],
+        1
+    );
+}
