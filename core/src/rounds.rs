@@ -12,6 +12,9 @@ use stroop_kernels::{Conflicts, Monitor, Settings, TooManyConflicts, colouring, 
 /// The most tasks that are put into rounds.
 const MAX_TASKS: usize = 10_000_000;
 
+/// Says whether the tasks at these places are independent.
+type Check<'a> = &'a dyn Fn(&[usize]) -> bool;
+
 /// Why tasks cannot be put into rounds.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RoundsError {
@@ -120,24 +123,21 @@ pub fn rounds(
     check_size(structure)?;
     let tasks = structure.tasks(MAX_TASKS)?;
     let pathways = structure.pathways(tasks.iter());
-    let (conflicts, are_independent): (_, &dyn Fn(&[usize]) -> bool) = match (structure, &pathways)
-    {
-        (Structure::Graph(labelled), _) => (Conflicts::of_graph(&labelled.graph)?, &|round| {
+    let (conflicts, are_independent): (_, Check) = match (structure, &pathways) {
+        (Structure::Graph(labelled), _) => (Conflicts::of_graph(&labelled.graph), &|round| {
             witness::check_vertices(&labelled.graph, round).is_ok()
         }),
         (_, pathways) => {
             let pathways = pathways.as_ref().expect("only a graph has none");
-            (
-                Conflicts::of_pathways(pathways, monitor).map_err(|cause| {
-                    match monitor.is_cancelled() {
-                        true => RoundsError::Cancelled,
-                        false => cause.into(),
-                    }
-                })?,
-                &move |round| pathways.are_independent(round),
-            )
+            (Conflicts::of_pathways(pathways, monitor), &move |round| {
+                pathways.are_independent(round)
+            })
         }
     };
+    let conflicts = conflicts.map_err(|cause| match monitor.is_cancelled() {
+        true => RoundsError::Cancelled,
+        false => cause.into(),
+    })?;
     let capacity = |settings: &Settings| {
         let ([_, upper], nodes) = bracket(structure, settings, monitor);
         (upper, nodes)

@@ -109,10 +109,9 @@ impl Solver {
 
     /// A generous estimate of the memory that one sample of `cell` takes while it is solved.
     pub(crate) fn memory_bytes(&self, cell: Cell) -> u64 {
-        let (tasks, layers) = (
-            cell.tasks().min(Graph::MAX_VERTICES as f64) as u64,
-            cell.ensemble.layers() as u64,
-        );
+        // No graph is built of more tasks than this.
+        let tasks = Some(cell.tasks() as u64).filter(|&tasks| tasks <= Graph::MAX_VERTICES as u64);
+        let (tasks, layers) = (tasks.unwrap_or(0), cell.ensemble.layers() as u64);
         // The graph, its reordered copy and the search's own sets, at a bit for each pair of tasks.
         let graphs = match self.settings.kernel {
             Kernel::Graph => 3 * tasks * tasks / 8,
