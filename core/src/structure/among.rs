@@ -85,9 +85,9 @@ impl Among {
         Among::named(structure, named, may_lack)
     }
 
-    /// The tasks in some data, which `read` reads with given hints. The `hints` of `structure` say only
-    /// whether it has a threshold, and whether rewards are wanted. So where
-    /// the data alone does not tell, the reading that names tasks of `structure` is taken.
+    /// The tasks in some data, which `read` reads with given hints. The `hints` of `structure` say
+    /// only whether it has a threshold, and whether rewards are wanted. So where the data could be a
+    /// list or a matrix, the reading that names tasks of `structure` is taken.
     pub fn read(
         structure: &Structure,
         hints: &Hints,
@@ -101,27 +101,26 @@ impl Among {
                 has_rewards: hints.has_rewards,
                 ..Hints::default()
             };
-            let list = read(&own).map_err(BadAmong::Unreadable)?;
-            let could_be_pairs =
-                matches!(list.levels()[..], [_, (labels, 2)] if !labels.is_given());
-            let among = Among::listed(structure, &list, hints.threshold.is_some())?;
-            Ok((among, could_be_pairs))
+            read(&own).map_err(BadAmong::Unreadable)
         };
+        let tasks = |list: Result<Structure, _>| {
+            Among::listed(structure, &list?, hints.threshold.is_some())
+        };
+        let could_be_pairs =
+            |list: &Structure| matches!(list.levels()[..], [_, (labels, 2)] if !labels.is_given());
         let first = match reading(None, None) {
-            Ok((among, false)) => return Ok(among),
-            first => first,
+            Ok(list) if !could_be_pairs(&list) => return tasks(Ok(list)),
+            first => tasks(first),
         };
-        let list = match reading(Some(Format::Edges), None) {
-            Err(BadAmong::Unreadable(_)) => reading(Some(Format::Edges), Some(0)),
-            list => list,
-        };
-        match ([list, reading(Some(Format::Matrix), None)], first) {
-            ([Ok(list), Ok(matrix)], _) if list.0 != matrix.0 => Err(BadAmong::Ambiguous),
-            (_, Ok(only)) | ([Ok(only), _] | [_, Ok(only)], _) => Ok(only.0),
-            (_, Err(fault @ BadAmong::Task(_))) | ([Err(fault @ BadAmong::Task(_)), _], _) => {
-                Err(fault)
-            }
-            (_, Err(fault)) => Err(fault),
+        let list =
+            reading(Some(Format::Edges), None).or_else(|_| reading(Some(Format::Edges), Some(0)));
+        match (
+            [list, reading(Some(Format::Matrix), None)].map(tasks),
+            first,
+        ) {
+            ([Ok(list), Ok(matrix)], _) if list != matrix => Err(BadAmong::Ambiguous),
+            (_, Ok(only)) | ([Ok(only), _] | [_, Ok(only)], _) => Ok(only),
+            ([Err(fault @ BadAmong::Task(_)), _], _) | (_, Err(fault)) => Err(fault),
         }
     }
 
