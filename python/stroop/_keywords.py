@@ -64,8 +64,10 @@ class SolveEach(Solve, total=False):
     tolerance: float | Several | None
 
 
-class Rounds(Reading, Solver, Subject, total=False):
-    pass
+class Rounds(Reading, Subject, total=False):
+    budget: float | None
+    effort: float | None
+    threads: int | None
 
 
 class Profile(Reading, Solver, Subject, Style, total=False):

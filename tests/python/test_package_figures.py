@@ -57,14 +57,30 @@ def test_bad_results_are_refused(file):
 
 @pytest.mark.parametrize(
     "name",
-    ["solve", "profile", "sweep", "plot", "report", "extract", "simulate", "cost"],
+    [
+        "solve",
+        "profile",
+        "rounds",
+        "sweep",
+        "plot",
+        "report",
+        "extract",
+        "simulate",
+        "cost",
+    ],
 )
 def test_a_signature_has_every_flag_of_its_command(name):
     flags = re.findall(r"^ +(?:-\w, )?--([\w-]+)", command("help", name), re.MULTILINE)
     flags = {flag.replace("-", "_") for flag in flags}
     parameters = inspect.signature(getattr(stroop, name)).parameters.values()
-    keywords = {each.name for each in parameters if each.default is None} - {"job"}
-    assert keywords == flags - {"help", "verbose", "quiet", "json", "pairs"}
+    keywords = {each.name for each in parameters if each.default is None}
+    assert keywords - {"job", "network"} == flags - {
+        "help",
+        "verbose",
+        "quiet",
+        "json",
+        "pairs",
+    }
 
 
 @pytest.mark.parametrize(
