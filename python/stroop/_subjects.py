@@ -31,7 +31,7 @@ def read_subject(value: Any, keywords: Mapping[str, Any], axes: tuple[int, ...])
 def subject_of(network: Any, keywords: Any) -> Any:
     """The first argument or, if the `layers` keyword holds them instead, those. It is then true."""
     layers = keywords.get("layers")
-    is_flag = not (is_several(layers) or _data.is_path(layers))
+    is_flag = layers is None or not (is_several(layers) or _data.is_path(layers))
     if is_flag == (network is None):
         raise TypeError(
             "give either a network, or the layers of a deep one as `layers`"
